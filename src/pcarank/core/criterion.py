@@ -20,7 +20,7 @@ _RIDGE = 1e-6
 def centred_squares(b: Floats) -> Floats:
     """The criterion is the sum of the squares of these."""
     squares = b * b
-    squares -= squares @ _averager(b.shape[2])
+    squares -= squares @ _averager(b.shape[2], b.dtype)
     return squares
 
 
@@ -52,13 +52,17 @@ class Point(NamedTuple):
     def take(self, chosen: Bools) -> "Point":
         return Point(*keep(chosen, *self))
 
+    def in_single_precision(self) -> "Point":
+        return Point._make(part.astype(np.float32) for part in self)
+
     def pair_curvatures(self) -> tuple[Floats, Floats]:
         """The curvature for each pair of components alone, and the size of its terms."""
         gain, gram, bend = self._curvature_terms()
         one_sided = gain @ (self.columns * self.columns) - gram * gram
         own = np.diagonal(bend, axis1=1, axis2=2)
         size = own[:, None] + own[:, :, None]
-        return size - one_sided - one_sided.mT, size
+        # Summed so, it is exactly symmetric, and so steps are exactly skew.
+        return size - (one_sided + one_sided.mT), size
 
     def newton_step(self) -> tuple[Floats, Bools]:
         """The exact Newton step, and whether it can be trusted to head for a maximum."""
@@ -88,34 +92,37 @@ class Point(NamedTuple):
         gain, gram, bend = self._curvature_terms()
         curvature, size = self.pair_curvatures()
         inverse = 1 / (np.sqrt(curvature**2 + 16 * self.slope**2) + 0.1 * size + _RIDGE)
-        steps, members = np.zeros((count, p, p)), np.arange(count)
-        b, columns, residual, step = self.b, self.columns, self.slope, np.zeros((count, p, p))
+        b, columns, residual, radius = self.b, self.columns, self.slope, radius.astype(size.dtype)
+        steps, step, members = np.zeros((count, p, p)), np.zeros_like(residual), np.arange(count)
         direction = residual * inverse
         left = dot(residual, direction)
         enough = np.maximum(left * np.minimum(0.01, np.sqrt(left) / m), 1e-26 * m)
+        going = np.ones_like(left, bool)
         for _ in range(p * p):
             bent = direction @ bend + np.vecdot(direction, gram)[..., None] * gram
             bent -= ((direction @ b) * gain) @ columns
             bent = bent - bent.mT
             bending, reach = dot(direction, bent), np.sqrt(dot(direction, direction))
             least = left * reach / radius
-            length = left / np.maximum(bending, least)
+            length = going * left / np.maximum(bending, least)
             radius = radius - length * reach / 2
             step += length * direction
             residual = residual - length * bent
             scaled = residual * inverse
             now_left = dot(residual, scaled)
+            going &= (bending > least) & (now_left > enough)
+            if not (going_on := np.count_nonzero(going)):
+                break
             direction = scaled + now_left / left * direction
-            left, going = now_left, ((bending > least) & (now_left > enough)).ravel()
-            if not going.all():
-                steps[members] = step
-                if not going.any():
-                    return steps
+            left = now_left
+            # Copying the rest costs a step's work, so a few that have ended are carried along.
+            if going_on < 0.7 * len(members):
+                steps[members], chosen = step, going.ravel()
                 members, b, columns, gain, gram, bend, inverse = keep(
-                    going, members, b, columns, gain, gram, bend, inverse
+                    chosen, members, b, columns, gain, gram, bend, inverse
                 )
-                step, residual, direction, left, enough, radius = keep(
-                    going, step, residual, direction, left, enough, radius
+                step, residual, direction, left, enough, radius, going = keep(
+                    chosen, step, residual, direction, left, enough, radius, going
                 )
         steps[members] = step
         return steps
@@ -160,5 +167,5 @@ def _layout(p: int) -> _Layout:
 
 
 @cache
-def _averager(m: int) -> Floats:
-    return np.full((m, 1), 1 / m)
+def _averager(m: int, dtype: "np.dtype[Any]") -> Floats:
+    return np.full((m, 1), 1 / m, dtype)

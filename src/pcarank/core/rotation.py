@@ -8,12 +8,15 @@ import numpy as np
 
 from pcarank.arrays import Bools, Floats
 from pcarank.core.criterion import Point, centred_squares, dot, keep
+from pcarank.core.polar import made_orthogonal, nearest_orthogonal
 
 _ZERO_ROW = 1e-8
 _OPENING_GROWTH, _OPENING_STEPS = 1e-3, 30
 _MOST_STEPS = 1000
 _NO_SLOPE = 1e-13
-_LAST_STEP = 1e-7
+_LAST_STEP = 3e-6
+"""A Newton step of this size leaves an error of about its square."""
+_FEWEST_IN_LARGE_STACK = 8
 _FIRST_RADIUS, _LARGEST_RADIUS = 0.3, 1.0
 # With few components the basins are wide, and a first-order step finds the same one as the SVD.
 _FEW_COMPONENTS, _EXACT_STEPS_FOR_FEW = 6, 2
@@ -25,7 +28,12 @@ def varimax(loadings: Floats) -> Floats:
     """The (..., p, p) rotation that takes (..., m, p) loadings to a varimax optimum."""
     rows = _kaiser_normalised(loadings)
     exact = _EXACT_STEPS_FOR_FEW if rows.shape[1] <= _FEW_COMPONENTS else _OPENING_STEPS
-    turn = _converge(rows, _svd_iteration(rows, _OPENING_GROWTH, _OPENING_STEPS, exact))
+    if _is_large_stack(rows):
+        rough = rows.astype(np.float32)
+        turn = made_orthogonal(_svd_iteration(rough, _OPENING_GROWTH, _OPENING_STEPS, exact))
+    else:
+        turn = _svd_iteration(rows, _OPENING_GROWTH, _OPENING_STEPS, exact)
+    turn = _converge(rows, turn)
     return turn.mT.reshape(*loadings.shape[:-2], *turn.shape[1:])
 
 
@@ -33,6 +41,11 @@ def varimax_as_in_r(loadings: Floats) -> Floats:
     """The rotation at which R's `varimax` stops, which need not be an optimum."""
     turn = _svd_iteration(_kaiser_normalised(loadings), 1e-5, _MOST_STEPS, _MOST_STEPS)
     return turn.mT.reshape(*loadings.shape[:-2], *turn.shape[1:])
+
+
+def _is_large_stack(rows: Floats) -> bool:
+    """There the way to the optimum is found in single precision, and only its end in double."""
+    return len(rows) >= _FEWEST_IN_LARGE_STACK
 
 
 def _kaiser_normalised(loadings: Floats) -> Floats:
@@ -47,20 +60,19 @@ def _kaiser_normalised(loadings: Floats) -> Floats:
 def _svd_iteration(rows: Floats, growth: float, steps: int, exact_steps: int) -> Floats:
     """From the identity, until the sum of singular values grows by less than `growth`."""
     count, p, _ = rows.shape
-    turns, members, identity = np.empty((count, p, p)), np.arange(count), np.eye(p)
+    turns, members, identity = np.empty((count, p, p)), np.arange(count), np.eye(p, dtype=rows.dtype)
     b, columns, needed, turn = rows, rows.mT.copy(), np.zeros(count), identity
     for step in range(steps):
         target = (b * centred_squares(b)) @ columns
         if step < exact_steps:
             # Where the target vanishes, as for two indicators, rounding would pick the turn.
-            left, singular, right = np.linalg.svd(target + 1e-12 * identity)
-            turn = left @ right
+            turn = nearest_orthogonal(target + 1e-12 * identity)
+            total = dot(turn, target).ravel()
         else:
             moment = target @ turn.mT
             singular = np.abs(moment.diagonal(axis1=1, axis2=2)) + 1e-6
             angles = (moment - moment.mT) / (singular[:, None] + singular[:, :, None])
-            turn = _turned(turn, 1.5 * angles, identity)
-        total = singular.sum(axis=1)
+            turn, total = _turned(turn, 1.5 * angles, identity), singular.sum(axis=1)
         growing = total > needed
         if (going_on := np.count_nonzero(growing)) < len(members):
             turns[members] = turn
@@ -125,11 +137,12 @@ def _next_step(point: Point, radius: Floats) -> tuple[Floats, Bools]:
 def _careful_step(point: Point, radius: Floats) -> tuple[Floats, Bools]:
     count, p, m = point.b.shape
     sloping = dot(point.slope, point.slope).ravel() > (100 * _NO_SLOPE * m) ** 2
+    rough = point.in_single_precision() if _is_large_stack(point.b) else point
     if sloping.all():
-        return point.truncated_step(radius), ~sloping
+        return rough.truncated_step(radius), ~sloping
     step, is_last = np.zeros((count, p, p)), ~sloping
     if sloping.any():
-        step[sloping] = point.take(sloping).truncated_step(radius[sloping])
+        step[sloping] = rough.take(sloping).truncated_step(radius[sloping])
     troughs = np.triu(point.take(is_last).pair_curvatures()[0] < -1e-9 * m, 1).reshape(-1, p * p)
     # The criterion is a sinusoid in four times a pair's angle: its peak is 45° from a trough.
     for member, pairs in zip(np.flatnonzero(is_last), troughs, strict=True):

@@ -44,6 +44,8 @@ class Directions:
 
     def slope(self, farthest: Floats) -> Floats:
         """(..., m), from the (..., banded) largest distances at fit time."""
+        if not len(self.banded):
+            return self.signs
         slope = np.tile(self.signs, (*farthest.shape[:-1], 1))
         slope[..., self.banded] /= np.where(farthest > 0, farthest, 1)
         return slope

@@ -14,7 +14,7 @@ from pcarank.errors import DataError
 from pcarank.prepare.projection import pick_rows
 
 MOST_CELLS = 40_000_000
-_STACK_CELLS = 200_000
+_STACK_CELLS = 400_000
 _REPEAT_CELLS = 24_000_000
 _LARGEST_STACK = 500
 _BLOCK_ROWS = 4096

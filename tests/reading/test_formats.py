@@ -107,6 +107,34 @@ def test_labelled_codes_are_names_but_scales_are_numbers(tmp_path, suffix, write
     assert frame.to_dict("list") == {"unit": list("ABCD"), "agree": [1, 3, 3, 2]}
 
 
+@pytest.mark.parametrize("version", [114, 117])
+def test_an_old_stata_file_is_read_in_its_code_page(tmp_path, version):
+    names = ["北京", "天津", "河北", "山西", "合计"]
+    stored = [name.encode("gbk").decode("latin1") for name in names]
+    frame = pd.DataFrame({"name": stored, "a": [1.5, 2, 3, 4, 10.5], "b": [3, 1, 2, 9, 15]})
+    frame.to_stata(tmp_path / "t.dta", version=version, write_index=False)
+    table = open_table(tmp_path / "t.dta", PLAIN)
+    assert to_frame(table)["name"].tolist() == names[:4]
+    assert codes(table) == ["encoding_assumed", "totals"]
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_types_and_gaps(tmp_path, version):
+    days, years = (
+        pd.date_range("2020-01-01", periods=3),
+        pd.date_range("2020", periods=3, freq="YS"),
+    )
+    frame = pd.DataFrame({"count": pd.array([1, None, 3], "Int16"), "name": ["A", "", "C"]})
+    frame = frame.assign(single=np.float32([0.5, np.nan, 2]), day=days, year=years)
+    dates = {"day": "td", "year": "ty"}
+    frame.to_stata(tmp_path / "t.dta", version=version, write_index=False, convert_dates=dates)
+    table = open_table(tmp_path / "t.dta", PLAIN)
+    found = to_frame(table)
+    assert found.iloc[2].tolist() == [3, "C", 2, days[2], 2022]
+    assert found.iloc[1].isna().tolist() == [True, True, True, False, False]
+    assert table.single_precision == {2}
+
+
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
 def test_a_folder_or_glob_is_matched_by_name(tmp_path, suffix):
     parts = {2: CLEAN[:3], 3: CLEAN[:0], 10: CLEAN[3:].iloc[:, ::-1]}

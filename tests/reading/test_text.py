@@ -34,6 +34,12 @@ def test_encodings(encoding):
     assert read(CHINESE.encode(encoding)).equals(read(CHINESE))
 
 
+@pytest.mark.parametrize("word", ["地区", "编号", "年份", "企业", "数学", "人口"])
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_one_chinese_word_is_enough(word, encoding):
+    assert read(TIDY.replace("name", word).encode(encoding)).columns[0] == word
+
+
 def test_a_file_that_is_ascii_until_far_down():
     text = TIDY + "".join(f"r{n},{n}.5,3,4\n" for n in range(6000)) + "Curaçao – São Tomé,1,2,3\n"
     assert read(text.encode("cp1252"))["name"].iloc[-1] == "Curaçao – São Tomé"

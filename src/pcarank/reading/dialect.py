@@ -4,12 +4,16 @@ import codecs
 import re
 
 from pcarank.errors import DataError
+from pcarank.notes import Note
 from pcarank.reading.sources import Source
 
 WHITE_SPACE = " "
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = [*_UNICODE, "gb2312", "gb18030", "cp950", "cp1252"]
 _DELIMITERS = (",", ";", "\t", "|", "，", "；")
 _DELIMITER_NAMES = {"\\t": "\t", "tab": "\t", "space": WHITE_SPACE, "whitespace": WHITE_SPACE}
+_NUMBER = re.compile(r"\d+")
+_SPARE_SPACES = re.compile(r"(?<=[,;\t| ]) +| +(?=[,;\t|])")
 _WINDOWS, _WINDOW_BYTES = 8, 128 << 10
 _SAMPLED_LINES, _LONGEST_SAMPLED = 20, 1000
 
@@ -26,6 +30,11 @@ def choose_encoding(source: Source, asked: str | None) -> str:
         big_endian = source.read(0, 4).startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
         return f"{name}-be" if big_endian else f"{name}-le"
     return name
+
+
+def encoding_notes(encoding: str, asked: str | None) -> tuple[Note, ...]:
+    is_a_guess = asked is None and not encoding.startswith("utf")
+    return (Note("reading.encoding_assumed", encoding=encoding),) if is_a_guess else ()
 
 
 def choose_delimiter(head: str, asked: str | None) -> str:
@@ -55,12 +64,11 @@ def _detect_encoding(source: Source) -> str:
     found = from_bytes(
         _sample(source), cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=0.6
     )
-    # The library ranks by how much the text looks like prose, which says little about a table.
-    # Other encodings all but never form valid UTF-8, so that comes first.
-    ranked = sorted(found, key=lambda match: "utf_8" not in match.could_be_from_charset)
-    if not ranked:
+    if (best := found.best()) is None:
         raise DataError("reading.no_encoding")
-    return ranked[0].encoding
+    # The library ranks by likeness to prose, which a table with a word or two cannot show.
+    valid = {name for match in found for name in match.could_be_from_charset}
+    return "utf_8" if "utf_8" in valid else "gb18030" if "gb2312" in valid else best.encoding
 
 
 def _sample(source: Source) -> bytes:
@@ -80,13 +88,16 @@ def _sample(source: Source) -> bytes:
 def _likely_records(head: str) -> list[str]:
     """The first lines that are richest in numbers, and the line above; titles would mislead."""
     lines = re.split(r"[\r\n]+", re.sub(r'"[^"]{0,1000}"', _stand_in, head[:200_000]), maxsplit=200)
-    lines = [" ".join(filter(None, line[:_LONGEST_SAMPLED].split(" "))) for line in lines[:200]]
-    lines = [re.sub(r" ?([,;\t|]) ?", r"\1", line) for line in lines if line.strip()]
-    counts = [len(re.findall(r"\d+", line)) for line in lines]
+    lines = [line[:_LONGEST_SAMPLED] for line in lines[:200] if line.strip()]
+    counts = [len(_NUMBER.split(line, 6)) - 1 for line in lines]
     least = min(max(counts, default=0) / 2, 3)
     rich = [row for row, count in enumerate(counts) if count >= least][:_SAMPLED_LINES]
     above = [rich[0] - 1] if rich and rich[0] else []
-    return [lines[row] for row in above + rich]
+    return [_without_spare_spaces(lines[row]) for row in above + rich]
+
+
+def _without_spare_spaces(line: str) -> str:
+    return _SPARE_SPACES.sub("", line.strip(" ")) if " " in line else line
 
 
 def _stand_in(quoted: re.Match[str]) -> str:

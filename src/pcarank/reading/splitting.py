@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from pcarank.errors import DataError
 from pcarank.reading.cells import COMMON_GAPS
@@ -18,7 +19,11 @@ from pcarank.reading.limits import LONGEST_CELL
 from pcarank.reading.pieces import Cells, Ragged
 from pcarank.reading.strings import is_text, plain, raw
 
+Units = NDArray[np.unsignedinteger[Any]]
+"""Text as its code units: bytes, or in UTF-16 pairs of them."""
+
 _STAND_IN = b"\x1f"
+_UNITS_IN_CACHE = 1 << 17
 
 
 class Floating(NamedTuple):
@@ -29,6 +34,11 @@ class Floating(NamedTuple):
 
 
 NO_FLOATS = Floating(frozenset(), ".")
+
+
+def count_of(unit: int, units: Units) -> int:
+    starts = range(0, len(units), _UNITS_IN_CACHE)
+    return sum(int(np.count_nonzero(units[s : s + starts.step] == unit)) for s in starts)
 
 
 def with_simple_delimiter(data: bytes, delimiter: str) -> tuple[bytes, str]:
@@ -62,7 +72,7 @@ def split_evenly(
                 check_utf8=encoding == "utf-8",
             ),
         )
-        if table.num_rows != np.count_nonzero(np.frombuffer(data, np.uint8) == data[-1]):
+        if table.num_rows != count_of(data[-1], np.frombuffer(data, np.uint8)):
             return None
         columns = [_as_utf8(plain(column), encoding) for column in table.columns]
     except (pa.ArrowInvalid, UnicodeDecodeError):

@@ -9,10 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from pcarank.errors import DataError
-from pcarank.notes import Note
 from pcarank.reading.cells import COMMON_GAPS, UNPROVEN
 from pcarank.reading.decimals import choose_decimal
-from pcarank.reading.dialect import WHITE_SPACE, choose_delimiter, choose_encoding
+from pcarank.reading.dialect import WHITE_SPACE, choose_delimiter, choose_encoding, encoding_notes
 from pcarank.reading.layout import Grid, Layout, find_layout, head_of
 from pcarank.reading.limits import LONGEST_CELL, LONGEST_LINE_BYTES
 from pcarank.reading.pieces import LEADING_COLUMNS, Cells, Plan, Rules
@@ -20,6 +19,8 @@ from pcarank.reading.sources import Source
 from pcarank.reading.splitting import (
     NO_FLOATS,
     Floating,
+    Units,
+    count_of,
     records,
     split_evenly,
     split_unevenly,
@@ -116,8 +117,7 @@ def plan_text(source: Source, options: ReadOptions) -> Plan:
         pieces[0] = replace(pieces[0], skipped_lines=lines[layout.body] - 1)
     else:
         pieces = []
-    if options.encoding is None and not encoding.startswith("utf"):
-        notes += (Note("reading.encoding_assumed", encoding=encoding),)
+    notes += encoding_notes(encoding, options.encoding)
     origin = Origin(
         source.name,
         format="text",
@@ -147,31 +147,39 @@ def _floating(rows: Grid, layout: Layout, decimal: str) -> Floating:
 def _cut(source: Source, encoding: str) -> list[TextPiece]:
     """Pieces that end at line ends outside quotes. This pass only counts; it parses nothing."""
     unit = np.dtype(f"u{len(' '.encode(encoding))}")
-    newline, carriage_return, quote = np.frombuffer('\n\r"'.encode(encoding), unit)
+    newline, carriage_return, quote = np.frombuffer('\n\r"'.encode(encoding), unit).tolist()
     pieces: list[TextPiece] = []
     start, line, size = 0, 1, PIECE_BYTES
     # The last piece is never a sliver, so that footnotes stay beside the rows above them.
     while source.size - start > 1.5 * size:
         data = source.read(start, size)
         units = np.frombuffer(data, unit, len(data) // unit.itemsize)
-        ends = np.flatnonzero(units == newline)
-        if not len(ends):
-            ends = np.flatnonzero(units == carriage_return)
-        if len(ends) * 8192 < size and len(ends) < _FEWEST_LINES and size < 2 * LONGEST_LINE_BYTES:
+        line_end, count = newline, count_of(newline, units)
+        if not count:
+            line_end, count = carriage_return, count_of(carriage_return, units)
+        if count * 8192 < size and count < _FEWEST_LINES and size < 2 * LONGEST_LINE_BYTES:
             size *= 2
             continue
-        if not len(ends):
+        if not count:
             raise DataError("reading.line_too_long", line=line, limit=LONGEST_LINE_BYTES >> 20)
-        count = len(ends)
-        if b'"' in data:
-            closed = np.flatnonzero(np.searchsorted(np.flatnonzero(units == quote), ends) % 2 == 0)
-            # A quote that stays open longer than any cell is a stray one, such as an inch mark.
-            if len(closed) and ends[-1] - ends[closed[-1]] < 4 * LONGEST_CELL:
-                count = int(closed[-1]) + 1
-        length = (int(ends[count - 1]) + 1) * unit.itemsize
-        pieces.append(TextPiece(source, encoding, start, length, line))
-        start, line = start + length, line + count
+        length = _last_record_end(units, line_end, quote if b'"' in data else None) + 1
+        pieces.append(TextPiece(source, encoding, start, length * unit.itemsize, line))
+        start, line = start + pieces[-1].size, line + count - count_of(line_end, units[length:])
     return [*pieces, TextPiece(source, encoding, start, source.size - start, line)]
+
+
+def _last_record_end(units: Units, line_end: int, quote: int | None) -> int:
+    """The last line end that is outside quotes. It is sought near the back first."""
+    first = max(len(units) - 4 * LONGEST_CELL, 0)
+    if not len(ends := first + np.flatnonzero(units[first:] == line_end)):
+        first, ends = 0, np.flatnonzero(units == line_end)
+    if quote is not None:
+        before = np.searchsorted(first + np.flatnonzero(units[first:] == quote), ends)
+        closed = ends[(count_of(quote, units[:first]) + before) % 2 == 0]
+        # A quote that stays open longer than any cell is a stray one, such as an inch mark.
+        if len(closed) and ends[-1] - closed[-1] < 4 * LONGEST_CELL:
+            return int(closed[-1])
+    return int(ends[-1])
 
 
 def _head(piece: TextPiece, header_line: int) -> str:

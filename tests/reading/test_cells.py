@@ -1,7 +1,11 @@
 import numpy as np
+import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from reading.samples import codes, opened, read, refusal
 
+from pcarank.reading.cells import parse_text
 from pcarank.reading.table import Kind
 
 
@@ -120,3 +124,12 @@ def test_labels_lose_their_padding():
     labels = opened(column("北  京", "黑\u3000龙\u3000江", " New York ", "")).labels(1)
     assert labels[:3].tolist() == ["北京", "黑龙江", "New York"]
     assert labels.isna().tolist() == [False, False, False, True]
+
+
+@given(st.lists(st.sampled_from([*"ab c.r$€(-1２%∞约…NA", "us", "inf", "about", "是"]), max_size=5))
+@settings(max_examples=400, derandomize=True, deadline=None)
+def test_a_cell_is_read_the_same_among_words_and_among_gaps(parts):
+    alone, beside_a_gap = (
+        parse_text(pa.array(["".join(parts), other]), ".") for other in ("word", "..")
+    )
+    assert alone.marks[0] == beside_a_gap.marks[0]

@@ -3,11 +3,13 @@
 import codecs
 from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcarank.parallel import in_order
+from pcarank.reading.strings import first_bytes, is_text, plain
 
 _ROWS_AT_ONCE = 100_000
 
@@ -28,14 +30,14 @@ def write_csv(ranking: pd.DataFrame, file: BinaryIO) -> None:
 
     table = _to_arrow(ranking)
     names = _as_inert_text(pa.array(table.column_names)).to_pylist()
-    texts = [pa.array(names), *(column for column in table.columns if _is_text(column))]
+    texts = [pa.array(names), *(column for column in table.columns if is_text(column))]
     # Without the mark, Excel reads UTF-8 in the system's code page and garbles Chinese names.
     if any(pc.all(pc.string_is_ascii(text)).as_py() is False for text in texts):
         file.write(codecs.BOM_UTF8)
 
     def encoded(start: int) -> Any:
         part = table.slice(start, _ROWS_AT_ONCE)
-        columns = [_as_inert_text(c) if _is_text(c) else c for c in part.columns]
+        columns = [_as_inert_text(c) if is_text(c) else c for c in part.columns]
         sink, options = pa.BufferOutputStream(), pyarrow.csv.WriteOptions(include_header=not start)
         pyarrow.csv.write_csv(pa.table(columns, names=names), sink, options)
         return sink.getvalue()
@@ -60,19 +62,14 @@ def _to_arrow(ranking: pd.DataFrame) -> Any:
         if is_date:
             columns[str(name)] = pa.array(column.dt.date)
         else:
-            plain = column if column.dtype.kind in "iufbM" else column.astype("str")
-            columns[str(name)] = pa.array(plain, from_pandas=True)
+            typed = column if column.dtype.kind in "iufbM" else column.astype("str")
+            columns[str(name)] = pa.array(typed, from_pandas=True)
     return pa.table(columns)
-
-
-def _is_text(column: Any) -> bool:
-    return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
 def _as_inert_text(text: Any) -> Any:
     """An apostrophe before text that a spreadsheet would run as a formula."""
-    first = pc.utf8_slice_codeunits(text, 0, 1)
-    if not pc.any(pc.is_in(first, pa.array(list("=+-@\t\r"), text.type))).as_py():
+    if not np.isin(first_bytes(plain(text)), list(b"=+-@\t\r"), kind="table").any():
         return text
     is_number = pc.match_substring_regex(text, r"^[+-][\d.]*$")
     return pc.if_else(is_number, text, pc.replace_substring_regex(text, r"^([=+\-@\t\r])", r"'\1"))

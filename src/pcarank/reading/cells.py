@@ -1,6 +1,7 @@
 """The one parser of cells: text to numbers, with a mark that says what each cell held."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -69,11 +70,13 @@ _ALMOST = (
     rf"|[-+]?\d[\d.,]* ?(?:{UNITS}|\*+|%)|[-+]?\d+[.,]\d+ ?\D{{0,8}}"
     r"|[-+]?\d{1,3}(?:[., ]\d{3})+(?:[.,]\d+)?)$"
 )
-_COULD_BE_NUMBER = re.compile(r"\W*(?:us\$|hk\$|nt\$|r\$|约)?\W*\d|[-+]?inf(?:inity)?$")
+_COULD_BE_MORE_THAN_A_WORD = re.compile(
+    r"\W*(?:(?:us|hk|nt|r|ca?)\W|约|about|approx)?\W*(?:\d|inf(?:inity)?$|$)"
+)
 _DIGITS = re.compile(r"[-\d.,]+")
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 _GROUP_CELLS = 30_000
-_PROBED_CELLS = 48
+_PROBED_CELLS, _FEW_CELLS = 48, 500
 
 
 def is_plainly_text(column: pa.Array) -> bool:
@@ -84,8 +87,8 @@ def is_plainly_text(column: pa.Array) -> bool:
         probe = column
     else:
         probe = column.take(np.arange(_PROBED_CELLS) * len(column) // _PROBED_CELLS)
-    cells = [cell.strip(PADDING).lower() for cell in probe.to_pylist() if cell]
-    if cells and _SPECIAL.isdisjoint(cells) and not any(map(_COULD_BE_NUMBER.match, cells)):
+    cells = list(filter(None, probe.to_pylist()))
+    if cells and all(map(_is_surely_a_word, cells)):
         return True
     return len(column) > 40 * _PROBED_CELLS and all(parse_text(probe, ".").marks == Mark.WORD)
 
@@ -144,7 +147,16 @@ def normalised(text: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(text, "[−–‐‑‒]", "-")
 
 
+def _is_surely_a_word(cell: str) -> bool:
+    cell = unicodedata.normalize("NFKC", cell).strip(PADDING).lower()
+    return cell not in _SPECIAL and not _COULD_BE_MORE_THAN_A_WORD.match(cell)
+
+
 def _parse_untidy(text: pa.Array, decimal: str) -> Parsed:
+    # Compiling the patterns takes longer than looking at a header's or a small table's words.
+    if len(text) <= _FEW_CELLS and all(map(_is_surely_a_word, filter(None, text.to_pylist()))):
+        marks = np.where(np.diff(raw(text)[1]), Mark.WORD, Mark.BLANK)
+        return Parsed(np.full(len(text), np.nan), marks.astype(np.uint8))
     text = normalised(text)
     bare = _with_decimal_point(text, decimal)
     for pattern, replacement in (

@@ -69,6 +69,9 @@ class ClusterTable(PartedTable[Any]):
         outcome: Outcome = level[0].compute(**self._scheduler)
         return outcome
 
+    def gather(self, positions: Ints, task: BlockTask[Floats], height: int) -> Floats:
+        return np.concatenate(list(self.map(positions, task)), axis=1)
+
     def head(self, positions: Ints, count: int) -> Floats:
         jobs = [
             (part, self._picks[file][positions], count - first_row)

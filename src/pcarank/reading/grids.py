@@ -100,12 +100,12 @@ def plan_transposed(table: Table, options: ReadOptions) -> Plan:
 def suggest_transposing(table: Table) -> tuple[Note, ...]:
     """A note if the rows are named like indicators and the columns are not."""
     texts = np.flatnonzero(table.kinds == Kind.TEXT)[:3].tolist()
-    if table.n_rows > 2000 or any(re.match(_HAS_UNIT, str(name)) for name in table.columns[:20]):
+    if table.n_rows > 2000 or any(re.match(_HAS_UNIT, str(name)) for name in table.names[:20]):
         return ()
     for position in texts:
-        labels = [str(label) for label in table.labels(position).dropna()]
+        labels = [label for label in table.labels(position).tolist() if isinstance(label, str)]
         with_units = [label for label in labels if re.match(_HAS_UNIT, label, re.IGNORECASE)]
-        headed = re.fullmatch(_HEADS_INDICATORS, str(table.columns[position]))
+        headed = re.fullmatch(_HEADS_INDICATORS, str(table.names[position]))
         if len(set(labels)) == table.n_rows and (headed or 2 * len(with_units) > len(labels)):
             return (LeftOut("reading.looks_transposed", example=(with_units or labels)[0]),)
     return ()

@@ -18,7 +18,7 @@ from pcarank.reading.limits import MOST_UNPACKED_BYTES, check_grid
 _FILLED_CELL = rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>"""
 _FAR_CELL = rb""" r=["'](?:[G-Z][A-Z]|[A-Z]{3}|[A-Z]+\d{6})"""
 """Short of column GA and of row 100,000, no range passes the limit."""
-_ODS_TAG = rb"<table:(table|table-row|table-cell|covered-table-cell)((?: [^>]*)?)>"
+_ODS_SHEET_OR_ROW = rb"<(?=table:table(?:-row)?[ >])"
 _CHUNK_BYTES = 4 << 20
 
 
@@ -80,20 +80,19 @@ class Package:
             raise DataError("reading.encrypted")
         row = column = widest = 0
         for chunk in self._chunks("content.xml"):
-            for tag, attributes in re.findall(_ODS_TAG, chunk):
-                repeated = b"-repeated" in attributes and re.search(
-                    rb'-repeated="(\d+)', attributes
-                )
-                count = int(repeated[1]) if repeated else 1
-                if tag == b"table":
+            for part in re.split(_ODS_SHEET_OR_ROW, chunk):
+                if part.startswith((b"table:table ", b"table:table>")):
                     row = widest = 0
-                elif tag == b"table-row":
-                    row, column = row + count, 0
-                else:
-                    column += count
-                    if b"value-type" in attributes:
-                        widest = max(widest, column)
-                        check_grid(row, widest)
+                elif part.startswith(b"table:table-row"):
+                    repeated = re.match(rb'[^>]*-repeated="(\d+)', part)
+                    row, column = row + (int(repeated[1]) if repeated else 1), 0
+                filled = part.rfind(b"value-type")
+                end = part.find(b">", filled) if filled >= 0 else 0
+                if end:
+                    column += _ods_cells_in(part[:end])
+                    widest = max(widest, column)
+                    check_grid(row, widest)
+                column += _ods_cells_in(part[end:])
 
     def _chunks(self, member: str) -> Iterator[bytes]:
         """A member's XML, cut between tags."""
@@ -102,6 +101,11 @@ class Package:
             while chunk := stream.read(_CHUNK_BYTES):
                 whole, end, rest = (rest[-_CHUNK_BYTES:] + chunk).rpartition(b">")
                 yield whole + end
+
+
+def _ods_cells_in(xml: bytes) -> int:
+    cells = xml.count(b"<table:table-cell") + xml.count(b"<table:covered-table-cell")
+    return cells + sum(int(count) - 1 for count in re.findall(rb'columns-repeated="(\d+)', xml))
 
 
 def _column_number(letters: bytes) -> int:

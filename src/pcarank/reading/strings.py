@@ -17,6 +17,7 @@ _HAN = "\u3400-\u9fff"
 _SPACE = "\\s\u00a0\u2000-\u200b\u202f\u3000\ufeff"
 _INNER_PADDING = f"([{_HAN}])[{_SPACE}]+([{_HAN}])"
 PADDING = " \t\r\n\0\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
+_MAY_START_PADDING = np.isin(np.arange(256), [space.encode()[0] for space in PADDING])
 LARGEST_EXACT_INTEGER = 2**53
 _STR: Any = pd.StringDtype(na_value=np.nan)
 
@@ -33,6 +34,15 @@ def raw(text: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.integer[Any]]]:
     return np.frombuffer(data or b"", np.uint8), bounds
 
 
+def first_bytes(text: pa.Array) -> NDArray[np.uint8]:
+    """Of each cell; 0 for an empty one. They rule out most cells far sooner than a pattern does."""
+    data, bounds = raw(text)
+    filled = bounds[1:] > bounds[:-1]
+    if text.null_count:
+        filled &= mask(text.is_valid())
+    return data.take(bounds[:-1], mode="clip") * filled if len(data) else filled.view(np.uint8)
+
+
 def mask(answers: pa.Array) -> Bools:
     """Arrow's booleans as NumPy's, with null as false."""
     known = answers.fill_null(False) if answers.null_count else answers
@@ -44,7 +54,10 @@ def matches(text: pa.Array, pattern: str) -> Bools:
 
 
 def is_blank(text: pa.Array) -> Bools:
-    return ~mask(pc.not_equal(pc.utf8_trim(text, PADDING), ""))
+    blank = _MAY_START_PADDING[first_bytes(text)]
+    if blank.any():
+        blank[blank] = ~mask(pc.not_equal(pc.utf8_trim(text.filter(blank), PADDING), ""))
+    return blank
 
 
 def written(value: object, decimal: str = ".") -> str:
@@ -89,6 +102,8 @@ def plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 def tidy_name(name: str) -> str:
     """A header on one line, without padding."""
+    if name.isalnum():
+        return name
     name = re.sub(f"[{_SPACE}]+", " ", name).strip(PADDING)
     return re.sub(f"(?<=[{_HAN}]) (?=[{_HAN}(（])| (?=[(（][{_HAN}])", "", name)
 

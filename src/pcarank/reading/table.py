@@ -103,10 +103,13 @@ class Table(ABC):
 
     def gather(self, positions: Ints, task: BlockTask[Floats], height: int) -> Floats:
         """The `height` × rows outcomes of `map`, side by side, without holding each of them."""
-        whole, start = np.empty((height, self.n_rows)), 0
-        for part in self.map(positions, task):
-            whole[:, start : start + part.shape[1]] = part
-            start += part.shape[1]
+        whole = np.empty((height, self.n_rows))
+
+        def place(block: Floats, first_row: int) -> None:
+            whole[:, first_row : first_row + len(block)] = task(block, first_row)
+
+        for _ in self.map(positions, place):
+            pass
         return whole
 
     def head(self, positions: Ints, count: int) -> Floats:

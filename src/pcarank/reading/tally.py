@@ -14,7 +14,7 @@ from pcarank.errors import DataError
 from pcarank.locale import Text
 from pcarank.notes import Note
 from pcarank.reading.cells import Mark, Marks
-from pcarank.reading.strings import PADDING, is_text, mask, raw
+from pcarank.reading.strings import PADDING, first_bytes, is_text, mask, raw
 from pcarank.reading.table import Kind
 
 _LONGEST_QUOTED = 40
@@ -135,9 +135,7 @@ def shortened(text: str) -> str:
 
 def _are_codes(text: pa.Array, numbers: int) -> bool:
     """Whether digits are padded with zeros, or are as long as an identity number."""
-    data, bounds = raw(text)
-    lengths = np.diff(bounds)
-    leading = data.take(bounds[:-1], mode="clip")
+    lengths, leading = np.diff(raw(text)[1]), first_bytes(text)
     if lengths.max() < _DIGITS_OF_AN_IDENTITY_NUMBER and not np.any(
         ((leading == ord("0")) | (leading <= ord("'"))) & (lengths > 1)
     ):

@@ -103,6 +103,7 @@ def test_inspect_prints_roles_and_a_toml_that_runs(tmp_path):
         ([RIVERS, "-o", "a.json", "--save-model", "a.json"], 1, "two outputs"),
         ([RIVERS, "--target", "PH"], 2, "C=7"),
         ([RIVERS, "--cost", "PH", "--target", "ph=7"], 2, "two directions"),
+        ([RIVERS, "--target", "PH=7", "--target", "PH=8"], 2, "two directions"),
         ([RIVERS, "--method", "best"], 2, "composite"),
         ([], 2, "FILE"),
     ],

@@ -16,6 +16,7 @@ YEARS = WHOLE + 1880
         *((name, WHOLE) for name in ("ID", "序号", "编号", "地区代码", "code", "firm_id", "No.")),
         *((name, WHOLE) for name in ("uCode", "Country Code", "Unnamed: 0", "企业ID")),
         *((name, YEARS) for name in ("year", "年份", "Time", "fiscal year", "统计年度")),
+        *((name, WHOLE - 99) for name in ("Rank", "overall ranking", "排名", "综合名次")),
         ("anything", np.arange(1, 41)),
         ("anything", np.arange(40)),
         ("when", pd.date_range("2020-01-01", periods=40)),
@@ -37,10 +38,21 @@ def test_labels_that_look_like_numbers_are_left_out_with_a_note(header, values):
             for name in ("patents per year", "acid", "commute time", "years", "2020年")
         ),
         ("Time", WHOLE / 7),
+        ("rank", WHOLE % 4 + 1),
     ],
 )
 def test_real_indicators_are_not_mistaken_for_labels(header, values):
     assert header in evaluate(correlated().assign(**{header: values})).weights
+
+
+def test_a_file_with_indicators_in_rows_is_not_ranked_as_it_stands(tmp_path):
+    frame = correlated().rename(index="region {}".format)
+    frame.T.rename_axis("Indicator").to_csv(path := tmp_path / "t.csv")
+    with pytest.raises(DataError, match=r"seem to be in rows.*--transpose.*--no-transpose"):
+        evaluate(path)
+    assert evaluate(path, transpose=True).ranking.index.equals(evaluate(frame).ranking.index)
+    assert set(evaluate(path, transpose=False).ranking.index) == set(frame.columns)
+    assert set(evaluate(path, columns=frame.index[:5]).ranking.index) == set(frame.columns)
 
 
 def test_naming_a_column_makes_it_an_indicator():

@@ -32,9 +32,9 @@ def _columns(name: str, text: str) -> Callable[[Any], Any]:
     return click.option(f"--{name}", multiple=True, metavar="C[,C...]", help=text)
 
 
-def _targets(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> dict[str, Any]:
+def _targets(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> list[Any]:
     """`C=7` or `C=10:20`. A column's name may itself hold an equals sign."""
-    found: dict[str, Any] = {}
+    found = []
     for item in typed:
         column, _equals, value = item.replace("＝", "=").rpartition("=")
         try:
@@ -43,7 +43,7 @@ def _targets(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) ->
             numbers = []
         if not column or len(numbers) != (1 if flag.name == "target" else 2):
             raise click.BadParameter(f'"{item}" is not of the form {flag.metavar}.')
-        found[column] = numbers if len(numbers) > 1 else numbers[0]
+        found.append((column, numbers if len(numbers) > 1 else numbers[0]))
     return found
 
 
@@ -145,8 +145,8 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     directions = [
         *((name, "+") for name in arguments.pop("benefit", ())),
         *((name, "-") for name in arguments.pop("cost", ())),
-        *arguments.pop("target", {}).items(),
-        *arguments.pop("interval", {}).items(),
+        *arguments.pop("target", ()),
+        *arguments.pop("interval", ()),
     ]
     return data, {**options, "flagged_directions": directions}
 

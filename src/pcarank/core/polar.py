@@ -28,7 +28,8 @@ def _by_products(matrices: Floats, is_last_round: bool = False) -> Floats:
     square = matrices.mT.copy() @ matrices
     # No eigenvalue exceeds the largest sum of a row.
     bound = (np.abs(square) @ identity.sum(axis=0)).max(axis=1)[:, None, None] + 1e-30
-    nearest, square, least = matrices / np.sqrt(bound), square / bound, _SMALLEST_SHARE
+    nearest: Floats = matrices / np.sqrt(bound)
+    square, least = square / bound, _SMALLEST_SHARE
     for _ in range(_STEPS):
         scale = (3 / (1 + least + least**2)) ** 0.5
         square *= -(scale**3) / 2

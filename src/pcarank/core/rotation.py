@@ -4,7 +4,10 @@ A few steps of the SVD iteration, which R and most textbooks use, pick the basin
 Newton steps converge in it, and a 45° turn of one pair of columns leaves any saddle.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from pcarank.arrays import Bools, Floats
 from pcarank.core.criterion import Point, centred_squares, dot, keep
@@ -29,7 +32,7 @@ def varimax(loadings: Floats) -> Floats:
     rows = _kaiser_normalised(loadings)
     exact = _EXACT_STEPS_FOR_FEW if rows.shape[1] <= _FEW_COMPONENTS else _OPENING_STEPS
     if _is_large_stack(rows):
-        rough = rows.astype(np.float32)
+        rough: NDArray[Any] = rows.astype(np.float32)
         turn = made_orthogonal(_svd_iteration(rough, _OPENING_GROWTH, _OPENING_STEPS, exact))
     else:
         turn = _svd_iteration(rows, _OPENING_GROWTH, _OPENING_STEPS, exact)
@@ -60,7 +63,11 @@ def _kaiser_normalised(loadings: Floats) -> Floats:
 def _svd_iteration(rows: Floats, growth: float, steps: int, exact_steps: int) -> Floats:
     """From the identity, until the sum of singular values grows by less than `growth`."""
     count, p, _ = rows.shape
-    turns, members, identity = np.empty((count, p, p)), np.arange(count), np.eye(p, dtype=rows.dtype)
+    turns, members, identity = (
+        np.empty((count, p, p)),
+        np.arange(count),
+        np.eye(p, dtype=rows.dtype),
+    )
     b, columns, needed, turn = rows, rows.mT.copy(), np.zeros(count), identity
     for step in range(steps):
         target = (b * centred_squares(b)) @ columns

@@ -1,4 +1,4 @@
-"""Telling columns that label rows (names, codes, serial numbers, years) from indicators."""
+"""Telling columns that label rows (names, codes, serial numbers, years, ranks) from indicators."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from pcarank.prepare.names import (
     may_name_period,
     names_identifier,
     names_period,
+    names_rank,
     names_respondent,
     names_serial,
     suggestive_headers,
@@ -46,6 +47,8 @@ class LabelColumns:
                 reasons[position] = "identifier"
             elif may_name_period(name) and _are_periods(self._sample(position), name):
                 reasons[position] = "period"
+            elif names_rank(name) and _are_places(self._sample(position)):
+                reasons[position] = "rank"
         if self._begins_whole[:_LEADING].any():
             self._judge_leading_columns(reasons)
         return reasons
@@ -232,6 +235,11 @@ class _Counts:
 
 def _are_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
+
+
+def _are_places(values: Floats) -> bool:
+    """Places seldom repeat, unlike a grade such as an academic rank."""
+    return _are_whole(values) and 2 * len(set(values[values >= 1])) > len(values)
 
 
 def _are_periods(values: Floats, header: Column) -> bool:

@@ -29,10 +29,11 @@ _PERIOD = re.compile(
 _ENDS_IN_PERIOD = re.compile(
     r"(?!.*\bper\b)(.* )?f?(year|yr|date|period|time code)|.*(年份|年度|日期|时间|年月)"
 )
+_RANK = re.compile(r"((overall|final|total) )?rank(ing)?|(综合|总|最终)?(排名|名次|位次|排序)")
 # A quick test on all headers at once: only those that pass it are looked at one by one.
 _WORTH_A_LOOK = re.compile(
     r"id|code|cd|no|nr|num|#|s.?n|serial|row|obs|unnamed|fips|zip|isbn|year|yr|fy|time|date|period"
-    r"|month|quarter|wave|[^\x00-\x7f]"
+    r"|month|quarter|wave|rank|[^\x00-\x7f]"
 )
 
 
@@ -87,7 +88,7 @@ def spelled_alike(labels: "pd.Index[Any]") -> list[list[str]]:
 
 
 def suggestive_headers(names: list[Column]) -> Ints:
-    """The positions of headers that may name an identifier or a period."""
+    """The positions of headers that may name an identifier, a period or a rank."""
     if not _WORTH_A_LOOK.search("\n".join(map(str, names)).lower()):
         return np.empty(0, dtype=np.intp)
     return np.flatnonzero([bool(_WORTH_A_LOOK.search(str(name).lower())) for name in names])
@@ -105,6 +106,10 @@ def names_identifier(header: Column) -> bool:
 def names_respondent(header: Column) -> bool:
     """A header that names the rows if it stands first, but elsewhere may count them."""
     return header == "index" or bool(_RESPONDENT.fullmatch(_words(header)))
+
+
+def names_rank(header: Column) -> bool:
+    return bool(_RANK.fullmatch(_words(header)))
 
 
 def names_period(header: Column) -> bool:

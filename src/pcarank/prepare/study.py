@@ -85,6 +85,7 @@ class Study:
 
 
 def prepare(table: Table, spec: Spec) -> Study:
+    _check_orientation(table, spec)
     roles = assign_roles(table, spec)
     positions = _positions(roles)
     _check_size(table, roles)
@@ -151,6 +152,14 @@ def _row_weights(table: Table, roles: Roles) -> Floats | None:
     if roles.row_weights is None:
         return None
     return table.numbers(np.array([roles.row_weights]))[:, 0]
+
+
+def _check_orientation(table: Table, spec: Spec) -> None:
+    """Ranking a file's indicators by its regions would look like a result."""
+    if not (spec.columns or spec.directions or spec.dimensions):
+        for note in table.notes:
+            if note.code == "looks_transposed":
+                raise DataError(note.key, **note.params)
 
 
 def _check_size(table: Table, roles: Roles) -> None:

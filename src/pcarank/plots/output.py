@@ -16,6 +16,7 @@ from pcarank.analysis import Analysis
 from pcarank.atomic import replacing
 from pcarank.errors import DataError
 from pcarank.locale import Lang
+from pcarank.parallel import in_order
 from pcarank.plots.kinds import figure_kinds, paint
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
@@ -78,14 +79,17 @@ def save_figures(
         folder.expanduser().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DataError("figures.no_folder", path=folder, reason=error.strerror) from None
-    paths = []
-    for kind in figure_kinds(analysis, robustness is not None):
+
+    def save(kind: str) -> list[Path]:
         figure = page_figure(analysis, kind, lang, robustness)
-        for file_format in FORMATS:
-            paths.append(folder / f"{kind}.{file_format}")
-            with replacing(paths[-1], analysis.origin.paths) as file:
+        paths = [folder / f"{kind}.{file_format}" for file_format in FORMATS]
+        for path, file_format in zip(paths, FORMATS, strict=True):
+            with replacing(path, analysis.origin.paths) as file:
                 file.write(_encode(figure, file_format, _DPI))
-    return paths
+        return paths
+
+    kinds = figure_kinds(analysis, robustness is not None)
+    return [path for paths in in_order(save, kinds, "writing") for path in paths]
 
 
 def page_figure(
@@ -113,12 +117,15 @@ def _fill(
 def _encode(figure: Figure, file_format: str, dpi: int) -> bytes:
     file = BytesIO()
     with styled():
-        if file_format == "png":
-            figure.set_dpi(dpi)
-            pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-            # Opaque and run-length coded, flat colours take half the time that `savefig` needs.
-            image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
-            image.save(file, "png", dpi=(dpi, dpi), compress_type=zlib.Z_RLE)
-        else:
+        if file_format != "png":
             figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE[file_format])
+            return file.getvalue()
+        figure.set_dpi(dpi)
+        canvas: Any = FigureCanvasAgg(figure)
+        canvas.draw()
+    # Outside `styled`, so that another thread draws the next figure meanwhile.
+    pixels = canvas.buffer_rgba()
+    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
+    # Opaque and run-length coded, flat colours take half the time that `savefig` needs.
+    image.save(file, "png", dpi=(dpi, dpi), compress_type=zlib.Z_RLE)
     return file.getvalue()

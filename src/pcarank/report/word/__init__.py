@@ -14,6 +14,7 @@ from docx.shared import Length, Twips
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcarank.locale import Lang, say
+from pcarank.parallel import in_order
 from pcarank.report.document import (
     Block,
     Bullets,
@@ -52,8 +53,9 @@ def write(report: Report, file: BinaryIO) -> None:
     document.sections[0].footer.paragraphs[0]._p[:] = _part("footer")[0][:]
     figures = [block for block in report.blocks if isinstance(block, Figure)]
     places = document.element.xpath('w:body/w:p[w:pPr/w:pStyle/@w:val="Figure"]')
-    for figure, place in zip(figures, places, strict=True):
-        _add_picture(WordParagraph(place, document), figure)
+    images = in_order(lambda figure: figure.draw("png"), figures, "writing")
+    for figure, image, place in zip(figures, images, places, strict=True):
+        _add_picture(WordParagraph(place, document), image, figure.title)
     document.save(file)
 
 
@@ -76,12 +78,12 @@ def _part(name: str, **fields: object) -> Any:
     return parse_xml(template(f"word/parts/{name}.xml").format_map(fields).encode())
 
 
-def _add_picture(place: WordParagraph, figure: Figure) -> None:
-    picture = place.add_run().add_picture(BytesIO(figure.draw("png")))
+def _add_picture(place: WordParagraph, image: bytes, title: str) -> None:
+    picture = place.add_run().add_picture(BytesIO(image))
     shrink = min(1, Twips(TEXT_WIDTH) / picture.width, Twips(_TALLEST_FIGURE) / picture.height)
     picture.width = Length(int(picture.width * shrink))
     picture.height = Length(int(picture.height * shrink))
-    picture._inline.docPr.set("descr", figure.title)
+    picture._inline.docPr.set("descr", title)
 
 
 def _block(block: Block, lang: Lang, prose_properties: str) -> str:

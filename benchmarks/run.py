@@ -1,10 +1,8 @@
-"""Time every feature beside what a user would otherwise run, and print Markdown tables.
+"""Time every feature beside what a user would otherwise run, and print a Markdown page.
 
-    python benchmarks/run.py [SUITE...] [--only TEXT]
+    python benchmarks/run.py [SUITE...] [--only TEXT] [--budget SECONDS]
 
-Each suite is a module here whose `cases(folder)` yields (work, peer's name, ours, peer, target).
-The two sides take turns, so a busy moment slows both; the figures are medians. A suite may also
-have `extras(folder)`, which yields (what, measured) for memory and the like.
+The sides of a case take turns, so a busy moment slows them all; the figures are medians.
 """
 
 import argparse
@@ -12,6 +10,7 @@ import importlib
 import os
 import platform
 import statistics
+import sys
 import tempfile
 import time
 import warnings
@@ -20,14 +19,18 @@ from pathlib import Path
 
 SUITES = [
     "fitting",
+    "features",
     "studies",
     "robustness",
     "reading",
     "figures",
     "reports",
     "commands",
+    "large_files",
+    "growth",
     "cluster",
 ]
+_LIBRARIES = ("numpy", "pandas", "pyarrow", "scikit-learn", "matplotlib")
 
 
 def seconds(work):
@@ -36,38 +39,53 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def side_by_side(ours, peer, budget):
-    first = seconds(ours), seconds(peer)
+def side_by_side(sides, budget):
+    first = [seconds(work) for work in sides]
     if sum(first) > 4 * budget:
         return first
     # Quick calls run in bursts, as in a loop; OpenBLAS's idle threads stop spinning in the pauses.
-    burst = max(1, int(0.25 / sum(first)))
-    times = [], []
-    for _ in range(min(15, max(3, int(budget / (burst * sum(first) + 0.3))))):
-        for side, work in zip(times, (ours, peer), strict=True):
+    burst = max(1, int(0.15 / sum(first)))
+    # A first call of under a second may be mostly imports and caches filling.
+    times = [[duration] if sum(first) > 2 else [] for duration in first]
+    rounds = max(3, int(budget / (burst * sum(first) + 0.15 * len(sides))))
+    for _ in range(rounds - len(times[0])):
+        for side, work in zip(times, sides, strict=True):
             time.sleep(0.15)
             side.extend(seconds(work) for _ in range(burst))
-    return tuple(map(statistics.median, times))
+    return [statistics.median(side) for side in times]
 
 
-def shown(duration):
+def row(case, budget):
+    ours, theirs, *floor = side_by_side(
+        [*filter(None, (case.ours, case.theirs, case.floor))], budget
+    )
+    ratio, at_floor = theirs / ours, theirs / floor[0] if floor else None
+    target = shown_ratio(case.target)
+    if case.target and ratio < case.target:
+        target += " *floor*" if at_floor and at_floor < case.target else " **missed**"
+    times = [shown_time(ours), shown_time(theirs)]
+    return [case.work, case.beside, *times, shown_ratio(ratio), shown_ratio(at_floor), target]
+
+
+def shown_time(duration):
     return f"{duration:.2f} s" if duration >= 1 else f"{duration * 1000:.3g} ms"
 
 
+def shown_ratio(ratio):
+    if ratio is None:
+        return ""
+    return f"{ratio:.3g}×" if ratio >= 1 else f"1/{1 / ratio:.3g}"
+
+
 def run(name, only, budget):
-    suite = importlib.import_module(name)
-    print(f"\n### {name}\n\n| work | beside | ours | theirs | ratio | target |")
-    print("|---|---|---:|---:|---:|---|")
+    suite = importlib.import_module(f"suites.{name}")
+    print(f"\n## {name}\n\n{suite.__doc__.strip()}\n")
+    print("| work | beside | ours | theirs | ratio | at the floor | target |")
+    print("|---|---|---:|---:|---:|---:|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for work, peer_name, ours, peer, target in suite.cases(Path(folder)):
-            if only in work:
-                mine, theirs = side_by_side(ours, peer, budget)
-                ratio = theirs / mine
-                verdict = (
-                    f"{target:.2g}×{'' if ratio >= target else ' **missed**'}" if target else ""
-                )
-                cells = [work, peer_name, shown(mine), shown(theirs), f"{ratio:.2f}×", verdict]
-                print(f"| {' | '.join(cells)} |", flush=True)
+        for case in suite.cases(Path(folder)):
+            if only in case.work:
+                print(f"| {' | '.join(row(case, budget))} |", flush=True)
         if hasattr(suite, "extras") and not only:
             print("\n| what | measured |\n|---|---|")
             for what, measured in suite.extras(Path(folder)):
@@ -78,14 +96,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--only", default="", help="run the cases whose names hold this text")
-    parser.add_argument("--budget", type=float, default=3, help="seconds to spend on each case")
+    parser.add_argument("--budget", type=float, default=1.5, help="seconds to spend on each case")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    libraries = ", ".join(
-        f"{n} {version(n)}" for n in ("numpy", "pandas", "pyarrow", "scikit-learn")
-    )
-    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    print(f"{machine}, {libraries}")
+    libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)
+    machine = f"{os.cpu_count()} cores ({platform.machine()}, {platform.system()})"
+    command = " ".join(["python benchmarks/run.py", *sys.argv[1:]])
+    print(f"# Timings\n\nPrinted by `{command}`; [Performance](performance.md) explains them.")
+    print(f"{machine}, Python {platform.python_version()}, {libraries}.")
     for name in arguments.suites or SUITES:
         run(name, arguments.only, arguments.budget)
 

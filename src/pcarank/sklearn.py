@@ -23,6 +23,7 @@ from pcarank.reading import open_table
 from pcarank.spec import Spec
 
 _WEIGHT_COLUMN = "\0weight"
+_FEW_ROWS = 10_000
 
 
 class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -84,9 +85,18 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._scorer(validate_data(self, X, dtype=np.float64, reset=False), 0).T
+        return self._scorer(self._validated(X), 0).T
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         check_is_fitted(self)
         _check_feature_names_in(self, input_features)
         return np.array(["score"], dtype=object)
+
+    def _validated(self, X: Any) -> Any:
+        """scikit-learn's check of a frame takes a millisecond, and scoring a row far less."""
+        names = getattr(self, "feature_names_in_", None)
+        if isinstance(X, pd.DataFrame) and names is not None and X.columns.tolist() == [*names]:
+            values = X.to_numpy() if 0 < len(X) <= _FEW_ROWS else None
+            if values is not None and values.dtype == np.float64 and np.isfinite(values).all():
+                return values
+        return validate_data(self, X, dtype=np.float64, reset=False)

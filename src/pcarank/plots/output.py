@@ -68,7 +68,7 @@ def render(
     """A figure as a PNG, SVG or PDF file, the same bytes each time."""
     file_format, dpi = one_of("file_format", file_format, FORMATS), whole_number("dpi", dpi, 30)
     figure = page_figure(analysis, kind, lang, robustness, **options)
-    return _encode(figure, file_format, dpi)
+    return encode(figure, file_format, dpi)
 
 
 def save_figures(
@@ -85,7 +85,7 @@ def save_figures(
         paths = [folder / f"{kind}.{file_format}" for file_format in FORMATS]
         for path, file_format in zip(paths, FORMATS, strict=True):
             with replacing(path, analysis.origin.paths) as file:
-                file.write(_encode(figure, file_format, _DPI))
+                file.write(encode(figure, file_format))
         return paths
 
     kinds = figure_kinds(analysis, robustness is not None)
@@ -114,7 +114,7 @@ def _fill(
     return sheet
 
 
-def _encode(figure: Figure, file_format: str, dpi: int) -> bytes:
+def encode(figure: Figure, file_format: str, dpi: int = _DPI) -> bytes:
     file = BytesIO()
     with styled():
         if file_format != "png":

@@ -3,14 +3,15 @@
 from functools import partial
 
 import numpy as np
-from fitting import ranking
-from peers import table
+from case import Case
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from tables import table
 
 import pcarank
 from pcarank.sklearn import PCAIndex
+from suites.fitting import ranking
 
 
 def cases(folder):
@@ -36,7 +37,7 @@ def cases(folder):
         }
         for name, ours in features.items():
             target = 1 / 3 if "interpolating" in name else 1 / 1.5
-            yield f"100,000 × 50, {label}, {name}", "the flat run", ours, flat, target
+            yield Case(f"100,000 × 50, {label}, {name}", "the flat run", ours, flat, target)
 
     pcarank.evaluate(numbers, components=5).model.save(folder / "model.json")
     model = pcarank.load_model(folder / "model.json")
@@ -44,19 +45,7 @@ def cases(folder):
     index = PCAIndex(components=5).fit(numbers)
     for rows in (numbers.iloc[:1], table(1_000_000, 50)):
         size, peer = f"{len(rows):,} × 50", partial(pipeline.transform, rows)
-        yield (
-            f"`model.score`, {size}",
-            "pipeline's `transform`",
-            partial(model.score, rows),
-            peer,
-            2,
-        )
-        yield (
-            f"`PCAIndex.transform`, {size}",
-            "pipeline's `transform`",
-            partial(index.transform, rows),
-            peer,
-            2,
-        )
+        for name, score in (("model.score", model.score), ("PCAIndex.transform", index.transform)):
+            yield Case(f"`{name}`, {size}", "pipeline's `transform`", partial(score, rows), peer)
     ours, peer = partial(PCAIndex(components=5).fit, numbers), partial(pipeline.fit, numbers)
-    yield "`PCAIndex.fit`, 100,000 × 50", "pipeline's `fit`", ours, peer, 2
+    yield Case("`PCAIndex.fit`, 100,000 × 50", "pipeline's `fit`", ours, peer)

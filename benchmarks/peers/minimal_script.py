@@ -1,6 +1,6 @@
-"""What a user would run instead of the command: read, scale, PCA, score, sort and write.
+"""The least that ranks a file: read, scale, PCA, score, sort and write.
 
-python benchmarks/script.py pandas|polars INPUT OUTPUT.csv
+python -m peers.minimal_script pandas|polars INPUT OUTPUT.csv
 """
 
 import sys

@@ -1,21 +1,10 @@
-"""Made-up tables, and the scripts that a user would write without pcarank."""
+"""From a table to a sorted ranking, with scikit-learn and factor_analyzer."""
 
 import numpy as np
 import pandas as pd
 from factor_analyzer import Rotator
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
-
-
-def table(n, m, factors=5, noise=1.0, seed=0):
-    """Indicators of unlike units; `noise` is their own sd over that of their shared part."""
-    random = np.random.default_rng(seed)
-    values = random.standard_normal((n, m))
-    values *= noise * np.sqrt(factors)
-    values += random.standard_normal((n, factors)) @ random.standard_normal((factors, m))
-    values += random.uniform(0, 30, m)
-    values *= random.uniform(1, 100, m)
-    return pd.DataFrame(values, columns=[f"x{j}" for j in range(m)])
 
 
 def ranking_of(scores, index):
@@ -31,11 +20,20 @@ def with_sklearn(frame, components=5):
     return ranking_of(scores @ pca.explained_variance_ratio_, getattr(frame, "index", None))
 
 
-def rotated_weights(z, components, **convergence):
-    pca = PCA(components).fit(z)
-    rotated = pca.components_.T * np.sqrt(pca.explained_variance_)
-    if rotated.shape[1] > 1:
-        rotated = Rotator(**convergence).fit_transform(rotated)
+def rotated_weights(z, components=0.85, **convergence):
+    """`components` is what `PCA` takes, or a function from all eigenvalues to a count."""
+    pca = PCA(None if callable(components) else components).fit(z)
+    loadings = pca.components_.T * np.sqrt(pca.explained_variance_)
+    if callable(components):
+        loadings = loadings[:, : components(pca.explained_variance_)]
+    return weights_of(varimax(loadings, **convergence))
+
+
+def varimax(loadings, **convergence):
+    return Rotator(**convergence).fit_transform(loadings) if loadings.shape[1] > 1 else loadings
+
+
+def weights_of(rotated):
     weights = np.abs(rotated) @ (rotated**2).sum(axis=0)
     return weights / weights.sum()
 
@@ -51,6 +49,18 @@ def with_corrcoef(frame, components=5):
     eigenvalues, vectors = np.linalg.eigh(np.corrcoef(values, rowvar=False))
     z = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
     return ranking_of(z @ (vectors[:, -components:] @ eigenvalues[-components:]), frame.index)
+
+
+def with_parallel_analysis(frame):
+    above = np.linalg.eigvalsh(np.corrcoef(frame, rowvar=False))[::-1] > chance_values(frame.shape)
+    return with_rotator(frame, max(1, int(above.argmin())))
+
+
+def chance_values(shape):
+    """From 100 simulated tables."""
+    random = np.random.default_rng(0)
+    simulated = (np.corrcoef(random.standard_normal(shape), rowvar=False) for _ in range(100))
+    return np.quantile([np.linalg.eigvalsh(matrix)[::-1] for matrix in simulated], 0.95, axis=0)
 
 
 def floor(values):

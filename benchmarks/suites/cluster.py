@@ -1,11 +1,16 @@
-"""A Dask cluster on this machine, beside one process on the same Parquet files."""
+"""A Dask cluster on this machine, beside a Dask script and beside one process, on Parquet files."""
 
 from contextlib import contextmanager
+from functools import partial
 
+import dask
 import dask.dataframe as dd
+import numpy as np
+from case import Case
 from distributed import Client, LocalCluster
 from distributed.protocol import serialize_bytes
-from peers import table
+from peers.rankings import ranking_of, varimax, weights_of
+from tables import table
 
 import pcarank
 
@@ -27,14 +32,36 @@ def cases(folder):
         files = str(folder / pattern)
         for workers in (1, 2):
             with cluster_of(workers):
+                size = f"{parts * ROWS:,} × {COLUMNS}, workers: {workers}"
                 for wanted in ("weights", "ranking"):
-                    yield (
-                        f"`.{wanted}`, {parts * ROWS:,} × {COLUMNS}, workers: {workers}",
+                    ours = partial(_on_the_cluster, files, wanted)
+                    yield Case(
+                        f"`.{wanted}`, {size}",
                         "no cluster",
-                        lambda f=files, w=wanted: getattr(pcarank.evaluate(dd.read_parquet(f)), w),
-                        lambda f=files, w=wanted: getattr(pcarank.evaluate(f), w),
-                        0,
+                        ours,
+                        partial(_here, files, wanted),
+                        None,
                     )
+                yield Case(f"`.ranking`, {size}", "Dask script", ours, partial(_by_script, files))
+
+
+def _on_the_cluster(files, wanted):
+    return getattr(pcarank.evaluate(dd.read_parquet(files)), wanted)
+
+
+def _here(files, wanted):
+    return getattr(pcarank.evaluate(files), wanted)
+
+
+def _by_script(files):
+    frame = dd.read_parquet(files)
+    means, covariance = dask.compute(frame.mean(), frame.cov())
+    sds = np.sqrt(np.diag(covariance))
+    values, vectors = (part[..., ::-1] for part in np.linalg.eigh(covariance / np.outer(sds, sds)))
+    p = np.searchsorted(values.cumsum() / values.sum(), 0.85) + 1
+    weights = weights_of(varimax(vectors[:, :p] * values[:p] ** 0.5)) / sds
+    scores = frame.map_partitions(lambda part: (part - means) @ weights, meta=(None, float))
+    return ranking_of(scores.compute().to_numpy(), None)
 
 
 def extras(folder):

@@ -1,64 +1,17 @@
-"""Each figure as a 300 dpi PNG, beside a plain matplotlib script for the same figure.
-
-The script gets the finished tables and the same figure size, and leaves labels where they fall.
-"""
-
-from collections.abc import Callable, Iterator
-from functools import partial
-from io import BytesIO
-from pathlib import Path
+"""Plain matplotlib scripts for each figure. They leave labels where they fall."""
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.figure import Figure
-from PIL import Image
-
-import pcarank
-from pcarank.plots import render
-
-DPI, TARGET = 300, 2.0
 
 
-def cases(
-    folder: Path,
-) -> Iterator[tuple[str, str, Callable[[], object], Callable[[], object], float]]:
-    small = pcarank.evaluate(_table(31, 20))
-    for script in (scree, loadings, correlation, weights, scores, biplot, ranking, contributions):
-        yield _case(script, small, "31 × 20")
-    yield _case(intervals, small, "31 × 20", robustness=small.robustness(draws=200))
-
-    table = _table(31 * 20, 20).reset_index(drop=True)
-    dimensions = {f"dimension {k}": list(table.columns[k::4]) for k in range(4)}
-    table["unit"] = np.repeat([f"region {i}" for i in range(31)], 20)
-    table["year"] = np.tile(np.arange(2005, 2025), 31)
-    panel = pcarank.evaluate(table, id="unit", time="year", dimensions=dimensions)
-    for script in (trend, profile):
-        yield _case(script, panel, "31 units × 20 years")
-
-    large = pcarank.evaluate(_table(1_000_000, 20).reset_index(drop=True))
-    for script in (scores, biplot, ranking, contributions):
-        yield _case(script, large, "1,000,000 × 20")
-
-
-def _case(script, result, shape, **options):
-    ours = partial(render, result, script.__name__, "png", dpi=DPI, **options)
-    inches = np.array(Image.open(BytesIO(ours())).size) / DPI
-
-    def peer():
-        figure = Figure(figsize=inches)
-        script(figure.subplots(), result, **options)
-        figure.tight_layout()
-        figure.savefig(BytesIO(), format="png", dpi=DPI)
-
-    return f"{script.__name__} figure, {shape}", "matplotlib script", ours, peer, TARGET
-
-
-def _table(n, m):
-    random = np.random.default_rng(0)
-    shared = random.normal(size=(n, 4)) @ random.uniform(-0.3, 1, size=(4, m))
-    values = shared + 0.6 * random.normal(size=(n, m))
-    index = [f"region {i}" for i in range(n)] if n < 1000 else None
-    return pd.DataFrame(values, index, [f"indicator {j}" for j in range(m)])
+def save(script, inches, file, file_format, result, **options):
+    figure = Figure(figsize=inches)
+    script(figure.subplots(), result, **options)
+    figure.tight_layout()
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(file, format=file_format, dpi=300)
 
 
 def scree(ax, result):

@@ -1,0 +1,1 @@
+"""What a user would run without pcarank. Nothing here imports it."""

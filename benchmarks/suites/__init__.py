@@ -1,0 +1,1 @@
+"""Each module yields `cases(folder)`, and perhaps `extras(folder)` such as memory."""

@@ -1,0 +1,48 @@
+"""From a table in memory to each output, beside a plain script for the same tables and figures.
+
+The floor of a workbook is XlsxWriter writing just the tables' numbers, unformatted.
+"""
+
+from functools import partial
+
+import xlsxwriter
+from case import Case, size_of
+from peers.analysis import analysed
+from peers.reports import WRITERS, all_tables
+from tables import table
+
+import pcarank
+
+
+def cases(folder):
+    for n in (31, 60_000):
+        frame = table(n, 20, 4, 0.5).rename(index="region {}".format)
+        for suffix, (name, write) in WRITERS.items():
+            ours = partial(save, frame, folder / f"ours{suffix}")
+            peer = partial(_by_script, write, frame, folder / f"theirs{suffix}")
+            floor = _bare_workbook(frame, folder / "bare.xlsx") if suffix == ".xlsx" else None
+            work = f"{suffix[1:] or 'figure files'}, {size_of(frame)}"
+            yield Case(work, name, ours, peer, floor=floor)
+
+
+def save(frame, path):
+    result = pcarank.evaluate(frame)
+    return result.save(path) if path.suffix else result.save_figures(path)
+
+
+def _by_script(write, frame, path):
+    write(analysed(frame), path)
+
+
+def _bare_workbook(frame, path):
+    sheets = [part.to_numpy(float).tolist() for part in all_tables(analysed(frame)).values()]
+
+    def write():
+        with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
+            for rows in sheets:
+                sheet = book.add_worksheet()
+                for row, numbers in enumerate(rows):
+                    for column, number in enumerate(numbers):
+                        sheet.write_number(row, column, number)
+
+    return write

@@ -1,0 +1,46 @@
+"""The robustness tables beside loops over scikit-learn and factor_analyzer."""
+
+import tracemalloc
+from functools import partial
+
+from case import Case, size_of
+from peers.robustness import looped_indicators, looped_intervals, looped_methods, looped_rows
+from tables import table
+
+import pcarank
+
+LOOP = "a loop over scikit-learn, `Rotator`"
+
+
+def ours(frame, name, draws=1000, **options):
+    return lambda: getattr(pcarank.evaluate(frame, **options).robustness(draws), name)
+
+
+def cases(folder):
+    frame = table(300, 20, 4)
+    peer = partial(looped_intervals, frame.to_numpy(), 4, 2000)
+    yield Case(
+        "2,000 draws, 300 × 20, p = 4", LOOP, ours(frame, "ranks", 2000, components=4), peer, 30
+    )
+    for frame in (table(31, 20, 4), table(3000, 40)):
+        p, values = pcarank.evaluate(frame).n_components, frame.to_numpy()
+        size = f"{size_of(frame)}, defaults (p = {p})"
+        peer = partial(looped_intervals, values, p, 1000)
+        yield Case(f"1,000 draws, {size}", LOOP, ours(frame, "ranks"), peer, 10)
+        peers = {
+            "methods": partial(looped_methods, frame, p),
+            "leave_one_out": partial(looped_indicators, frame),
+            "influential_rows": partial(looped_rows, values, p),
+        }
+        for name, peer in peers.items():
+            yield Case(f"`{name}`, {size}", LOOP, ours(frame, name), peer)
+
+
+def extras(folder):
+    for n, m, draws in [(10_000, 20, 4000), (1_000_000, 40, 100)]:
+        work = ours(table(n, m), "ranks", draws, components=4)
+        tracemalloc.start()
+        work()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        yield f"extra memory, {draws:,} draws on {n:,} × {m}", f"{peak / 1e6:.0f} MB"

@@ -1,8 +1,10 @@
 """All results as one JSON document."""
 
-import json
+from itertools import repeat
 from typing import Any, BinaryIO
 
+import numpy as np
+import orjson
 import pandas as pd
 
 from pcarank.analysis import Analysis, ComponentTables
@@ -64,10 +66,9 @@ def write_json(
             "notes": _notes(robustness.notes, lang),
             **{name: _plain(getattr(robustness, name)) for name in _ROBUSTNESS_TABLES},
         }
-    # One section to a line: the indenting encoder is written in Python, and many times slower.
     for number, (key, value) in enumerate(document.items()):
-        section = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
-        file.write(f'{"," if number else "{"}\n"{key}": {section}'.encode())
+        file.write(f'{"," if number else "{"}\n"{key}": '.encode())
+        file.write(orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY))
     file.write(b"\n}\n")
 
 
@@ -92,5 +93,12 @@ def _plain(table: "pd.DataFrame | pd.Series[Any]") -> Any:
         return dict(zip(map(str, table.index), table.tolist(), strict=True))
     frame = with_labels_first(table)
     names = [str(name) for name in frame.columns]
-    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return [dict(zip(names, row, strict=True)) for row in rows]
+    rows = zip(*(_values(column) for _, column in frame.items()), strict=True)
+    return list(map(dict, map(zip, repeat(names), rows)))
+
+
+def _values(column: "pd.Series[Any]") -> list[Any]:
+    """orjson writes NaN as null, but would write pandas' other gaps as words."""
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":
+        column = column.astype(object).where(column.notna(), None)
+    return column.tolist()

@@ -17,7 +17,8 @@ _HAN = "\u3400-\u9fff"
 _SPACE = "\\s\u00a0\u2000-\u200b\u202f\u3000\ufeff"
 _INNER_PADDING = f"([{_HAN}])[{_SPACE}]+([{_HAN}])"
 PADDING = " \t\r\n\0\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
-_MAY_START_PADDING = np.isin(np.arange(256), [space.encode()[0] for space in PADDING])
+_STARTS_OF_PADDING = sorted({space.encode()[0] for space in PADDING})
+_MAY_START_PADDING = np.isin(np.arange(256), _STARTS_OF_PADDING)
 LARGEST_EXACT_INTEGER = 2**53
 _STR: Any = pd.StringDtype(na_value=np.nan)
 
@@ -126,16 +127,13 @@ def as_labels(parts: Iterable[pa.Array], name: Any) -> "pd.Index[Any]":
 
 def _without_padding(text: pa.Array) -> pa.Array:
     data, bounds = raw(text)
-    data = data[bounds[0] : bounds[-1]]
     # Most columns have no padding, which their bytes show far sooner than a pattern does.
-    spaced = data.min(initial=255) <= ord(" ")
-    beyond_ascii = data.max(initial=0) > 127
-    if spaced or beyond_ascii:
+    content = data[bounds[0] : bounds[-1]].tobytes()
+    if any(byte in content for byte in _STARTS_OF_PADDING):
         text = pc.utf8_trim(text, PADDING)
         bounds = raw(text)[1]
-    if beyond_ascii and (spaced or np.isin(data, (0xC2, 0xE2, 0xE3), kind="table").any()):
         # Neighbouring matches overlap, so one pass closes only every other gap.
-        for _ in range(2):
+        for _ in range(0 if content.isascii() else 2):
             text = pc.replace_substring_regex(text, _INNER_PADDING, r"\1\2")
     empty = bounds[1:] == bounds[:-1]
     return pc.if_else(pa.array(empty), None, text) if empty.any() else text

@@ -44,6 +44,6 @@ def open_table(data: object, options: ReadOptions, scheduler_client: Any = None)
 def _open_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
     if not options.transpose:
         return FrameTable(frame, options)
-    from pcarank.reading.files import transposed
+    from pcarank.reading.transposing import transposed
 
     return transposed(lambda upright: FrameTable(frame, upright), options)

@@ -150,7 +150,7 @@ def _digest(cells: Cells, rules: Rules, survey: Survey) -> Block:
     texts = {
         column: text
         for column, text in enumerate(cells.columns)
-        if rules.whole
+        if (rules.whole and is_text(text))
         or rules.frame
         or kinds[column] != Kind.NUMBER
         or (column < LEADING_COLUMNS and looks_whole(values[column]))

@@ -86,7 +86,8 @@ class _Rows:
         leading = (self.marks[:, rows] != Mark.BLANK).argmax(axis=0)
         for column in set(leading.tolist()):
             own = rows[(leading == column) & (self.marks[column, rows] == Mark.WORD)]
-            found[own] = matches(self.cells.columns[column].take(own), pattern)
+            if len(own):
+                found[own] = matches(self.cells.columns[column].take(own), pattern)
         return found
 
     def _asides(self) -> Bools:

@@ -1,18 +1,17 @@
 """Opening files: each format's reader, and what is the same for all of them."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pcarank.errors import DataError, blaming
-from pcarank.reading.grids import plan_transposed, suggest_transposing
 from pcarank.reading.pieces import Plan
 from pcarank.reading.sources import Source, Upload, checksum, sources_of
 from pcarank.reading.stored import StoredTable
 from pcarank.reading.table import Origin, Table
+from pcarank.reading.transposing import suggest_transposing, transposed
 from pcarank.spec import ReadOptions
 
 _IN_PIECES = ("text", "parquet")
@@ -31,12 +30,6 @@ def open_files(data: "str | os.PathLike[str] | Upload", options: ReadOptions, cl
         if len(sources) > 1:
             raise DataError("reading.cannot_transpose")
         return transposed(partial(_open, name, sources, None), options)
-
-
-def transposed(open_upright: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
-    # Until the table is turned, a row called Total is an indicator.
-    plan = plan_transposed(open_upright(replace(options, keep_totals=True)), options)
-    return StoredTable([plan], plan.origin)
 
 
 def _open(name: str, sources: list[Source], client: Any, options: ReadOptions) -> Table:

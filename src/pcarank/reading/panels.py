@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pcarank.arrays import Floats
 from pcarank.reading.cells import Mark, Marks
 from pcarank.reading.layout import are_years
-from pcarank.reading.strings import matches
+from pcarank.reading.strings import is_text, matches
 
 _PERIOD = r"^\D{0,3}(?:19|20)\d\d\D{0,3}\d{0,2}\D?\s*$"
 
@@ -22,6 +22,8 @@ def filled_labels(
     leading = np.flatnonzero(~blank.all(axis=1))[:4].tolist()
 
     def is_period(column: int) -> bool:
+        if not is_text(columns[column]):
+            return False
         typed = ~blank[column]
         dated = (marks[column] == Mark.DATE) | matches(columns[column], _PERIOD)
         return bool(dated[typed].all()) or (column in values and are_years(values[column][typed]))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pcarank.errors import DataError
 from pcarank.reading.cells import COMMON_GAPS
 from pcarank.reading.dialect import WHITE_SPACE
-from pcarank.reading.grids import text_columns
+from pcarank.reading.grids import columns_of
 from pcarank.reading.limits import LONGEST_CELL
 from pcarank.reading.pieces import Cells, Ragged
 from pcarank.reading.strings import is_text, plain, raw
@@ -96,7 +96,7 @@ def split_unevenly(text: str, delimiter: str, width: int, first_line: int, last:
         fields[row] = len(cells)
     unfinished = last and bool(rows) and not text.endswith(("\n", "\r"))
     ragged = Ragged(fields, delimiter == WHITE_SPACE, unfinished, open_quote)
-    return Cells(text_columns(rows, width), np.array(lines, np.intp), last, ragged)
+    return Cells(columns_of(rows, width), np.array(lines, np.intp), last, ragged)
 
 
 def records(

@@ -63,12 +63,12 @@ def is_blank(text: pa.Array) -> Bools:
 
 def written(value: object, decimal: str = ".") -> str:
     """A typed cell as it would stand in a text file."""
-    if isinstance(value, str):
-        return value
     if isinstance(value, float):
         if value.is_integer() and abs(value) < LARGEST_EXACT_INTEGER:
             return str(int(value))
         return "" if value != value else str(value).replace(".", decimal)
+    if isinstance(value, str):
+        return value
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, datetime.datetime):

@@ -5,7 +5,7 @@ import io
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 import python_calamine as calamine
@@ -13,7 +13,7 @@ import python_calamine as calamine
 from pcarank.errors import DataError, suggestion
 from pcarank.notes import Note
 from pcarank.reading.decimals import choose_decimal
-from pcarank.reading.grids import grid_layout, plan_grid
+from pcarank.reading.grids import GridPiece, grid_layout, plan_grid
 from pcarank.reading.layout import Layout
 from pcarank.reading.limits import check_grid
 from pcarank.reading.packages import Package
@@ -69,7 +69,7 @@ def _first_with_table(
             raise
         assert plan.rules.layout is not None
         columns = len(plan.rules.layout.numeric)
-        rows = len(next(plan.pieces[0].cells()).lines)
+        rows = len(cast(GridPiece, plan.pieces[0]).rows)
         if columns >= 2 and rows >= 3:
             return plan
         lesser.append((columns * rows, plan))

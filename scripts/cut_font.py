@@ -1,4 +1,4 @@
-"""Cut the font of the figures from Noto Sans CJK SC, as in Debian's fonts-noto-cjk.
+"""Cut the fonts of the figures from Noto Sans CJK SC, as in Debian's fonts-noto-cjk.
 
 Usage: python scripts/cut_font.py NotoSansCJK-Regular.ttc
 
@@ -14,7 +14,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTCollection
 
 FAMILY = "pcarank Sans"
-TARGET = Path(__file__).parent.parent / "src/pcarank/plots/fonts/pcarank-sans.ttf"
+FOLDER = Path(__file__).parent.parent / "src/pcarank/plots/fonts"
 BLOCKS_BEYOND_GBK = [
     (0x0020, 0x007E),  # ASCII
     (0x00A0, 0x024F),  # Latin with accents
@@ -34,16 +34,24 @@ def is_wanted(code):
     return in_block or (code > 0xFF and bool(chr(code).encode("gbk", "ignore")))
 
 
+def is_common(code):
+    """All but the Chinese characters beyond the 3,755 of GB2312's first level."""
+    is_han = 0x3400 <= code <= 0xFAFF
+    return is_wanted(code) and (
+        not is_han or b"\xb0" <= chr(code).encode("gb2312", "ignore") < b"\xd8"
+    )
+
+
 def as_truetype(glyph):
     pen = TTGlyphPen(None)
     glyph.draw(Cu2QuPen(pen, CURVE_TOLERANCE, reverse_direction=True))
     return pen.glyph(dropImpliedOnCurves=True)
 
 
-def cut(collection):
+def cut(collection, holds, target):
     fonts = TTCollection(collection, lazy=True).fonts
     source = next(font for font in fonts if font["name"].getDebugName(1) == "Noto Sans CJK SC")
-    characters = {code: name for code, name in source.getBestCmap().items() if is_wanted(code)}
+    characters = {code: name for code, name in source.getBestCmap().items() if holds(code)}
     names = list(dict.fromkeys([".notdef", *(characters[code] for code in sorted(characters))]))
     outlines = source.getGlyphSet()
     glyphs = {name: as_truetype(outlines[name]) for name in names}
@@ -74,8 +82,9 @@ def cut(collection):
     # The source's dates, so that cutting again gives the same bytes.
     builder.updateHead(created=source["head"].created, modified=source["head"].modified)
     builder.font.recalcTimestamp = False
-    builder.save(TARGET)
+    builder.save(target)
 
 
 if __name__ == "__main__":
-    cut(sys.argv[1])
+    cut(sys.argv[1], is_wanted, FOLDER / "pcarank-sans.ttf")
+    cut(sys.argv[1], is_common, FOLDER / "pcarank-sans-common.ttf")

@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
@@ -58,6 +60,16 @@ def test_svg_needs_no_font_and_pdf_embeds_truetype(result):
     assert b"pcarankSans" in svg
     assert b"/FontFile2" in pdf
     assert not re.search(rb"/Type3|CreationDate|dc:date", svg + pdf)
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_pdf_holds_rare_characters_beside_common_ones():
+    names = ["北京", "亳州", "儋州", "王喆", "Zürich"]
+    frame = pd.DataFrame({"a": [1, 4, 2, 8, 5], "b": [2, 3, 1, 9, 9]}, names)
+    pdf = render(evaluate(frame), "ranking", "pdf", "zh")
+    streams = re.findall(rb"stream\n(.*?)\nendstream", pdf, re.DOTALL)
+    to_unicode = b"".join(s for s in map(zlib.decompress, streams) if b"begincmap" in s).lower()
+    assert all(b"<%04x>" % ord(character) in to_unicode for character in "".join(names))
 
 
 @pytest.mark.parametrize("file_format", ["png", "svg", "pdf"])

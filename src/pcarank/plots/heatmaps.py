@@ -13,7 +13,7 @@ from pcarank.analysis import Analysis
 from pcarank.arrays import Floats
 from pcarank.plots.choices import MOST_NAMED, find_components, flag, heaviest
 from pcarank.plots.lettering import (
-    FONT_FILE,
+    COMMON_FONT_FILE,
     LINE,
     SMALL,
     SMALLEST,
@@ -137,7 +137,7 @@ class CellNumbers(Artist):
     def draw(self, renderer: RendererBase) -> None:
         if not self.get_visible() or not (size := self.text_size()):
             return
-        font = FontProperties(fname=FONT_FILE, size=size)
+        font = FontProperties(fname=COMMON_FONT_FILE, size=size)
         em = cast(float, renderer.points_to_pixels(size))
         centres = self.get_transform().transform(self.cells)
         baselines = centres[:, 1] - 0.36 * em

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.text import Text
@@ -17,6 +18,8 @@ from pcarank.locale import printable
 
 FAMILY = "pcarank Sans"
 FONT_FILE = Path(__file__).parent / "fonts" / "pcarank-sans.ttf"
+COMMON_FONT_FILE = FONT_FILE.with_name("pcarank-sans-common.ttf")
+"""The same glyphs, less the rarer Chinese characters."""
 SIZE, SMALL, SMALLEST = 8.0, 7.0, 5.0
 LINE = 1.12
 """The height of a line of text, in ems."""
@@ -60,6 +63,15 @@ def pin_font_if_hidden(ax: Axes) -> None:
         for text in ax.findobj(Text):
             if text.get_fontfamily()[0] == FAMILY:
                 text.get_fontproperties().set_file(FONT_FILE)
+
+
+def prefer_common_font(figure: Figure) -> None:
+    """Embedding a font in a PDF takes time in proportion to all its glyphs, used or not."""
+    has_glyph = _font(COMMON_FONT_FILE).get_char_index
+    for text in figure.findobj(Text):
+        characters = map(ord, text.get_text().replace("\n", ""))
+        if text.get_fontfamily() == [FAMILY] and all(map(has_glyph, characters)):
+            text.get_fontproperties().set_file(COMMON_FONT_FILE)
 
 
 def covers(text: str) -> bool:
@@ -130,7 +142,7 @@ def _reach(text: str, ems: float) -> int:
 @cache
 def _advance(character: str) -> float | None:
     """In ems; `None` for a character that the font lacks."""
-    font = _font()
+    font = _font(FONT_FILE)
     glyph = font.get_char_index(ord(character))
     if not glyph:
         return None
@@ -138,5 +150,5 @@ def _advance(character: str) -> float | None:
 
 
 @cache
-def _font() -> FT2Font:
-    return FT2Font(str(FONT_FILE))
+def _font(file: Path) -> FT2Font:
+    return FT2Font(str(file))

@@ -18,6 +18,7 @@ from pcarank.errors import DataError
 from pcarank.locale import Lang
 from pcarank.parallel import in_order
 from pcarank.plots.kinds import figure_kinds, paint
+from pcarank.plots.lettering import prefer_common_font
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
 from pcarank.robustness import Robustness
@@ -117,6 +118,8 @@ def _fill(
 def encode(figure: Figure, file_format: str, dpi: int = _DPI) -> bytes:
     file = BytesIO()
     with styled():
+        if file_format == "pdf":
+            prefer_common_font(figure)
         if file_format != "png":
             figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE[file_format])
             return file.getvalue()

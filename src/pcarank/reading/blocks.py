@@ -168,13 +168,14 @@ def _rows_of_data(cells: Cells, parsed: _Parsed, rules: Rules, survey: Survey) -
         )
         survey.notes += notes
     else:
-        data = rules.frame | (marks != Mark.BLANK).any(axis=0)
+        data = rules.frame | (marks[0] != Mark.BLANK)
+        data[~data] = (marks[:, ~data] != Mark.BLANK).any(axis=0)
     if rules.keep_totals or not data.any():
         return data
     rows = None if data.all() else np.flatnonzero(data)
-    words = (marks == Mark.WORD)[:, slice(None) if rows is None else rows].sum(
-        axis=1, dtype=np.int32
-    )
+    words = np.zeros(len(marks), np.intp)
+    for column in np.flatnonzero(marks.max(axis=1) == Mark.WORD):
+        words[column] = np.count_nonzero(data & (marks[column] == Mark.WORD))
     # The word for a total may also stand in a leading column of serial numbers or years.
     wordy = [*np.flatnonzero(2 * words >= data.sum())]
     wordy += [c for c in np.flatnonzero(words[:LEADING_COLUMNS]) if c not in wordy]

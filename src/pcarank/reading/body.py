@@ -37,9 +37,13 @@ class _Rows:
     ) -> None:
         self.cells, self.marks, self.values = cells, marks, values
         self.layout, self.row_word = layout, row_word
-        self.filled = _count(marks != Mark.BLANK)
-        self.numbers = _count(marks <= Mark.ALMOST)
-        self.words = _count(marks[layout.numeric] >= Mark.DATE)
+        # Most columns hold nothing but numbers, and count the same in every row.
+        is_mixed = np.asarray(marks.any(axis=1))
+        mixed, plain = marks[is_mixed], len(marks) - int(is_mixed.sum())
+        self.filled = plain + _count(mixed != Mark.BLANK)
+        self.numbers = plain + _count(mixed <= Mark.ALMOST)
+        self.gaps = _count(mixed == Mark.GAP)
+        self.words = _count(marks[layout.numeric[is_mixed[layout.numeric]]] >= Mark.DATE)
         self.width = max((c + 1 for c, name in enumerate(layout.names) if name), default=len(marks))
         fields = len(marks) if cells.ragged is None else cells.ragged.fields
         self.fields = np.broadcast_to(fields, self.filled.shape)
@@ -48,7 +52,7 @@ class _Rows:
         self.after_break = np.r_[False, ((self.numbers == 0) | self.remarks)[:-1]]
 
     def body(self) -> Body:
-        kept = _count((self.marks != Mark.BLANK) & (self.marks != Mark.GAP)) > 0
+        kept = self.filled > self.gaps
         repeats = self._repeated_headers()
         end = self._next_table(repeats)
         ended = end < len(kept)
@@ -74,8 +78,7 @@ class _Rows:
 
     def _remarks(self) -> Bools:
         """Rows with few numbers, whose first cell reads like a footnote."""
-        few: Bools = self.numbers < min(len(self.layout.numeric), 3)
-        few[few] = ~(self.marks[:, few] == Mark.GAP).any(axis=0)
+        few = (self.numbers < min(len(self.layout.numeric), 3)) & (self.gaps == 0)
         prose = self._first_cell_matches(few & (self.filled == 1), _PROSE)
         remarks: Bools = prose | self._first_cell_matches(few & (self.filled > 0), REMARK)
         return remarks
@@ -155,7 +158,7 @@ class _Rows:
         solid = np.flatnonzero(data & ~self.remarks & (self.numbers >= least))
         for row in range(solid[-1] + 1 if len(solid) else 0, end):
             sparse = 2 * self.numbers[row] < len(self.layout.numeric)
-            parted = row > 0 and not data[row - 1] and sparse and Mark.GAP not in self.marks[:, row]
+            parted = row > 0 and not data[row - 1] and sparse and not self.gaps[row]
             if parted or self.remarks[row] or (self.uneven[row] and not self.numbers[row]):
                 return row
         return end

@@ -14,8 +14,9 @@ from pcarank.notes import DataWarning, Note
 from pcarank.version import __version__
 
 if TYPE_CHECKING:
-    from pcarank.api import Result, evaluate, read
+    from pcarank.api import evaluate, read
     from pcarank.model import Model, load_model
+    from pcarank.result import Result
     from pcarank.robustness import Robustness
     from pcarank.spec import load_spec
 
@@ -35,7 +36,8 @@ __all__ = [
 
 # Imported on first use, so that `pcarank --help` does not wait for pandas.
 _HOMES = {
-    **dict.fromkeys(("Result", "evaluate", "read"), "api"),
+    **dict.fromkeys(("evaluate", "read"), "api"),
+    "Result": "result",
     **dict.fromkeys(("Model", "load_model"), "model"),
     "Robustness": "robustness",
     "load_spec": "spec",

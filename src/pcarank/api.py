@@ -1,117 +1,18 @@
-"""`evaluate`, `read`, and the `Result` that shows, draws and saves itself."""
+"""`evaluate` and `read`."""
 
 from collections.abc import Mapping, Sequence
-from io import BytesIO
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal
+from typing import Any, Literal
 
 import pandas as pd
 
-from pcarank.analysis import Analysis
 from pcarank.analysis.fitted import Fitted
-from pcarank.atomic import PathLike, replacing
-from pcarank.errors import DataError, blaming
-from pcarank.export.summary import Block, as_html, as_text, note_lines, summary
-from pcarank.locale import LANGUAGES, Lang
+from pcarank.errors import blaming
 from pcarank.notes import warn_of_left_out
 from pcarank.prepare.levels import named_levels_as_columns, with_roles_of_levels
 from pcarank.prepare.study import prepare
 from pcarank.reading import open_table, to_frame
-from pcarank.robustness import Robustness
-from pcarank.spec import Column, Spec, one_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-RANKING_FORMATS = ("csv", "parquet")
-FORMATS = (*RANKING_FORMATS, "json", "xlsx", "html", "docx")
-_EXCEL_ROWS = 1_048_576 - 10
-
-
-class Result(Analysis):
-    """The weights, scores and ranking of a study, with every table behind them."""
-
-    def robustness(
-        self, draws: int = 1000, level: float = 0.9, seed: int = 0, top: int | None = None
-    ) -> Robustness:
-        """Bootstrap intervals of ranks and weights, other methods' ranks, and leave-one-out.
-
-        `top` is the k of "in the top k"; by default 3, 5 or 10, by the number of rows.
-        """
-        return Robustness(self._fitted, draws, level, seed, top)
-
-    def plot(
-        self, kind: str, *, ax: "Axes | None" = None, lang: Lang = "en", **options: Any
-    ) -> "Axes":
-        """Draw one figure; docs/figures.md lists the kinds and their options."""
-        from pcarank.plots import draw
-
-        if kind == "intervals":
-            options["robustness"] = self._checks(options.get("robustness", True))
-        return draw(self, kind, ax=ax, lang=_language(lang), **options)
-
-    def save(
-        self, path: PathLike, lang: Lang = "en", robustness: Robustness | bool = False
-    ) -> None:
-        """Write by suffix: the ranking as .csv or .parquet; all as .json, .xlsx, .html or .docx.
-
-        `robustness=True`, or the outcome of `robustness()`, adds those checks to the last four.
-        """
-        file_format = format_of(path)
-        check_rows(file_format, self.n_rows)
-        with replacing(path, self.origin.paths) as file:
-            self._write(file, file_format, _language(lang), robustness)
-
-    def to_bytes(
-        self, file_format: str, lang: Lang = "en", robustness: Robustness | bool = False
-    ) -> bytes:
-        """What `save` would write to a file with this suffix."""
-        file_format = format_of(f"result.{file_format.lstrip('.')}")
-        check_rows(file_format, self.n_rows)
-        file = BytesIO()
-        self._write(file, file_format, _language(lang), robustness)
-        return file.getvalue()
-
-    def save_figures(
-        self, folder: PathLike, lang: Lang = "en", robustness: Robustness | bool = False
-    ) -> list[Path]:
-        """Write every figure that applies as PNG, SVG and PDF, and give the files' paths."""
-        from pcarank.plots import save_figures
-
-        return save_figures(self, Path(folder), _language(lang), self._checks(robustness))
-
-    def summary(self, lang: Lang = "en") -> str:
-        """The weights, the ranking and the notes, as text."""
-        return as_text(self._summary_blocks(_language(lang)))
-
-    def __repr__(self) -> str:
-        return self.summary()
-
-    def _repr_html_(self) -> str:
-        return as_html(self._summary_blocks("en"))
-
-    def _summary_blocks(self, lang: Lang) -> list[Block]:
-        notes = "\n".join(note_lines(self.notes, lang))
-        return [*summary(self, lang), *([notes] if notes else [])]
-
-    def _checks(self, robustness: Robustness | bool) -> Robustness | None:
-        if isinstance(robustness, Robustness):
-            return robustness
-        return self.robustness(seed=self.spec.seed) if robustness else None
-
-    def _write(
-        self, file: BinaryIO, file_format: str, lang: Lang, robustness: Robustness | bool
-    ) -> None:
-        if file_format in RANKING_FORMATS:
-            write_ranking(self.ranking, file, file_format)
-        elif file_format == "json":
-            from pcarank.export.results import write_json
-
-            write_json(self, file, lang, self._checks(robustness))
-        else:
-            from pcarank.report import write_report
-
-            write_report(self, file, file_format, lang, self._checks(robustness))
+from pcarank.result import Result
+from pcarank.spec import Column, Spec
 
 
 def evaluate(
@@ -213,25 +114,3 @@ def fit_study(data: Any, spec: Spec) -> Fitted:
             # Now, while an array that was not copied is sure to be as the fit saw it.
             _ = fitted.scores
     return fitted
-
-
-def format_of(path: PathLike, known: Sequence[str] = FORMATS) -> str:
-    suffix = Path(path).suffix.lower().lstrip(".")
-    if suffix not in known:
-        raise DataError("errors.unknown_output", path=path, known=[f".{name}" for name in known])
-    return suffix
-
-
-def check_rows(file_format: str, n_rows: int) -> None:
-    if file_format == "xlsx" and n_rows > _EXCEL_ROWS:
-        raise DataError("errors.too_long_for_excel", rows=n_rows)
-
-
-def write_ranking(ranking: pd.DataFrame, file: BinaryIO, file_format: str) -> None:
-    from pcarank.export.rankings import write_csv, write_parquet
-
-    (write_csv if file_format == "csv" else write_parquet)(ranking, file)
-
-
-def _language(lang: Lang) -> Lang:
-    return one_of("lang", lang, LANGUAGES)

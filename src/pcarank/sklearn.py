@@ -15,11 +15,11 @@ from sklearn.utils.validation import (
 )
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.api import Result
 from pcarank.arrays import Floats
 from pcarank.prepare.projection import Projection
 from pcarank.prepare.study import prepare
 from pcarank.reading import open_table
+from pcarank.result import Result
 from pcarank.spec import Spec
 
 _WEIGHT_COLUMN = "\0weight"

@@ -1,19 +1,27 @@
 """The options of a study: checked here, whichever door they come through, and kept as TOML."""
 
-import math
 import os
 import re
 import tomllib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from pcarank.checks import (
+    as_mapping,
+    flag,
+    invalid,
+    is_list,
+    is_number,
+    one_of_any_case,
+    some_text,
+    whole_number,
+)
 from pcarank.errors import DataError, blaming, nearest, suggestion
 from pcarank.locale import Text
 
-Choice = TypeVar("Choice")
 Column = Hashable
 Direction = str | float | tuple[float, float]
 
@@ -138,7 +146,7 @@ def load_spec(path: str | os.PathLike[str]) -> dict[str, Any]:
         data = options.pop("data", None)
         Spec.of(**options)
         if data is not None:
-            options["data"] = path.parent / _text("data", data)
+            options["data"] = path.parent / some_text("data", data)
     return options
 
 
@@ -151,63 +159,14 @@ def _plain(value: object) -> Any:
     return value if isinstance(value, str | int | float) else str(value)
 
 
-def _invalid(option: str, value: object, expected: str) -> DataError:
-    return DataError(f"errors.expected_{expected}", option=option, value=repr(value)[:80])
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < math.inf
-
-
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-
-
-def _text(option: str, value: object) -> str:
-    if not isinstance(value, str) or not value:
-        raise _invalid(option, value, "text")
-    return value
-
-
-def _flag(option: str, value: object) -> bool:
-    if not isinstance(value, bool):
-        raise _invalid(option, value, "flag")
-    return value
-
-
-def whole_number(option: str, value: Any, least: int = 0) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise DataError("errors.expected_whole", option=option, value=repr(value), least=least)
-    return int(value)
-
-
-def one_of(option: str, value: Choice, choices: Sequence[str]) -> Choice:
-    if not isinstance(value, str) or value not in choices:
-        hint = suggestion(value, choices)
-        raise DataError("errors.bad_choice", option=option, value=str(value), hint=hint)
-    return value
-
-
-def _one_of(option: str, value: object, choices: tuple[str, ...]) -> str:
-    """As `one_of`, whatever the case or padding."""
-    word = str(value).strip().lower()
-    return word if word in choices else one_of(option, str(value), choices)
-
-
 def _column(option: str, value: object) -> Column:
     if isinstance(value, bool) or not isinstance(value, Hashable):
-        raise _invalid(option, value, "column")
+        raise invalid(option, value, "column")
     return value
 
 
 def _columns(option: str, value: Any) -> tuple[Column, ...]:
-    return tuple(_column(option, name) for name in (value if _is_list(value) else [value]))
-
-
-def _mapping(option: str, value: Any) -> dict[Any, Any]:
-    if not hasattr(value, "items"):
-        raise _invalid(option, value, "mapping")
-    return dict(value.items())
+    return tuple(_column(option, name) for name in (value if is_list(value) else [value]))
 
 
 def _direction(column: Column, value: Any) -> Direction:
@@ -218,10 +177,10 @@ def _direction(column: Column, value: Any) -> Direction:
         near = nearest(word, _SIGN_MEANT_BY)
         hint = "" if near is None else Text("common.did_you_mean", nearest=_SIGN_MEANT_BY[near])
         raise DataError("errors.bad_direction", column=column, value=repr(value), hint=hint)
-    if _is_number(value):
+    if is_number(value):
         return float(value)
-    bounds = list(value) if _is_list(value) else []
-    if len(bounds) != 2 or not all(map(_is_number, bounds)):
+    bounds = list(value) if is_list(value) else []
+    if len(bounds) != 2 or not all(map(is_number, bounds)):
         raise DataError("errors.bad_direction", column=column, value=repr(value), hint="")
     low, high = map(float, bounds)
     if low > high:
@@ -243,26 +202,26 @@ def _components(option: str, value: Any) -> int | float | str:
                 else float(typed)
             )
         except ValueError:
-            return _one_of(option, typed, RULES)
+            return one_of_any_case(option, typed, RULES)
         if percent and number > 1:
-            raise _invalid(option, value, "components")
-    if not _is_number(number) or number <= 0 or (number > 1 and number != int(number)):
-        raise _invalid(option, value, "components")
+            raise invalid(option, value, "components")
+    if not is_number(number) or number <= 0 or (number > 1 and number != int(number)):
+        raise invalid(option, value, "components")
     return int(number) if isinstance(number, Integral) or number > 1 else float(number)
 
 
 def _grades(option: str, value: Any) -> int | tuple[float, ...]:
     if isinstance(value, Integral) and 2 <= int(value) <= MOST_GRADES:
         return int(value)
-    cuts = list(value) if _is_list(value) else []
-    usable = all(_is_number(cut) and 0 <= cut <= 100 for cut in cuts)
+    cuts = list(value) if is_list(value) else []
+    usable = all(is_number(cut) and 0 <= cut <= 100 for cut in cuts)
     if not cuts or not usable or len(set(cuts)) < len(cuts):
-        raise _invalid(option, value, "grades")
+        raise invalid(option, value, "grades")
     return tuple(sorted(map(float, cuts)))
 
 
 def _dimensions(option: str, value: object) -> dict[str, tuple[Column, ...]]:
-    dimensions = {str(name): _columns(option, of) for name, of in _mapping(option, value).items()}
+    dimensions = {str(name): _columns(option, of) for name, of in as_mapping(option, value).items()}
     for name, members in dimensions.items():
         if name in RANKING_COLUMNS:
             raise DataError("errors.reserved_dimension", name=name)
@@ -272,10 +231,10 @@ def _dimensions(option: str, value: object) -> dict[str, tuple[Column, ...]]:
 
 
 def _dimension_weights(option: str, value: object) -> dict[str, float]:
-    weights = _mapping(option, value)
-    usable = all(_is_number(weight) and weight >= 0 for weight in weights.values())
+    weights = as_mapping(option, value)
+    usable = all(is_number(weight) and weight >= 0 for weight in weights.values())
     if not usable or (weights and not sum(weights.values())):
-        raise _invalid(option, value, "weights")
+        raise invalid(option, value, "weights")
     return {str(name): float(weight) for name, weight in weights.items()}
 
 
@@ -296,13 +255,14 @@ _READING = tuple(option.name for option in fields(ReadOptions))
 _CHECKS: dict[str, Any] = {
     **dict.fromkeys(_SINGLE_COLUMNS, _column),
     **dict.fromkeys(("columns", "exclude"), _columns),
-    **dict.fromkeys(CHOICES, lambda key, value: _one_of(key, value, CHOICES[key])),
+    **dict.fromkeys(CHOICES, lambda key, value: one_of_any_case(key, value, CHOICES[key])),
     **dict.fromkeys(("seed", "header_row"), whole_number),
-    **dict.fromkeys(("transpose", "keep_totals"), _flag),
-    **dict.fromkeys(("encoding", "delimiter"), _text),
+    **dict.fromkeys(("transpose", "keep_totals"), flag),
+    **dict.fromkeys(("encoding", "delimiter"), some_text),
     "unscaled": lambda key, value: value if isinstance(value, bool) else _columns(key, value),
     "directions": lambda key, value: {
-        column: _direction(column, direction) for column, direction in _mapping(key, value).items()
+        column: _direction(column, direction)
+        for column, direction in as_mapping(key, value).items()
     },
     "components": _components,
     "grades": _grades,
@@ -311,6 +271,6 @@ _CHECKS: dict[str, Any] = {
     "sheet": lambda key, value: (
         value if isinstance(value, str) else whole_number(key, value, least=1)
     ),
-    "decimal": lambda key, value: _one_of(key, value, (".", ",")),
+    "decimal": lambda key, value: one_of_any_case(key, value, (".", ",")),
 }
 OPTIONS = tuple(_CHECKS)

@@ -17,8 +17,9 @@ from pcarank.core.scatter import Scatter
 from pcarank.errors import DataError
 from pcarank.lazy import Immutable, table
 from pcarank.locale import Text
-from pcarank.prepare.study import LARGEST_MATRIX
+from pcarank.prepare.refusals import LARGEST_MATRIX
 from pcarank.spec import RULES
+from pcarank.writing import numbered
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class ComponentTables(Immutable, ABC):
         return self._components.p
 
     @property
+    def kept_share(self) -> float:
+        """The share of all variance that the kept components hold."""
+        return float(self.variance["cumulative"].iloc[self.n_components - 1])
+
+    @property
     def is_rotated(self) -> bool:
         return self._components.is_rotated
 
@@ -76,7 +82,7 @@ class ComponentTables(Immutable, ABC):
             "rotated_share": rotated / spectrum.total,
             "rotated_cumulative": np.minimum(np.cumsum(rotated) / spectrum.total, 1),
         }
-        return pd.DataFrame(columns, _numbered("PC", len(rotated)).rename("component"))
+        return pd.DataFrame(columns, numbered("PC", len(rotated)).rename("component"))
 
     @table
     def eigenvectors(self) -> pd.DataFrame:
@@ -150,7 +156,7 @@ class ComponentTables(Immutable, ABC):
         if not spectrum.chance_is_cheap:
             return None
         return pd.Series(
-            spectrum.chance_values, _numbered("PC", len(spectrum.values)), name="chance"
+            spectrum.chance_values, numbered("PC", len(spectrum.values)), name="chance"
         )
 
     @property
@@ -182,7 +188,7 @@ class ComponentTables(Immutable, ABC):
         )
 
     def _component_names(self, rotated: bool) -> "pd.Index[str]":
-        return _numbered("RC" if rotated and self.is_rotated else "PC", self.n_components)
+        return numbered("RC" if rotated and self.is_rotated else "PC", self.n_components)
 
 
 class StageTables(ComponentTables):
@@ -204,7 +210,3 @@ class StageTables(ComponentTables):
     @property
     def method(self) -> str:
         return self._parts[2]
-
-
-def _numbered(prefix: str, count: int) -> "pd.Index[str]":
-    return pd.Index([f"{prefix}{number}" for number in range(1, count + 1)])

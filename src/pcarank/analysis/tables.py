@@ -72,6 +72,11 @@ class Analysis(ComponentTables):
         """The period column, given or recognised, if the table is a panel."""
         return self._column_name(self._fitted.study.rows.time)
 
+    @property
+    def n_periods(self) -> int:
+        """The periods that have a ranked row; 1 if the table is no panel."""
+        return 1 if self.time is None else len(self.scores_by_period.columns)
+
     @table
     def ranking(self) -> pd.DataFrame:
         """Best first, in a panel period by period. Skipped rows come last, with empty cells."""

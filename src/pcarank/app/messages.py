@@ -10,7 +10,7 @@ import streamlit as st
 
 from pcarank.app.session import Session
 from pcarank.errors import DataError
-from pcarank.export.summary import Block, as_html
+from pcarank.export.grids import Block, as_html
 from pcarank.notes import Note
 
 _FLAGS_OF_STEP = {

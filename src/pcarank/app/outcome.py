@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pcarank.api import Result
 from pcarank.locale import Lang
 from pcarank.plots import render
+from pcarank.result import Result
 from pcarank.robustness import Robustness
 
 _SCREEN_DPI = 200

@@ -7,6 +7,7 @@ import click
 
 from pcarank.cli import flags
 from pcarank.cli.console import reporting
+from pcarank.cli.options import gather
 from pcarank.locale import Lang
 from pcarank.version import __version__
 
@@ -39,7 +40,7 @@ def rank(lang: Lang, **arguments: Any) -> None:
     pcarank rank rivers.csv --cost germ --target PH=7 --interval nutrient=10:20 -o report.docx
     """
     with reporting(lang):
-        data, options = flags.gather(arguments)
+        data, options = gather(arguments)
         from pcarank.cli import commands
 
         commands.rank(data, options, lang, **arguments)
@@ -53,7 +54,7 @@ def rank(lang: Lang, **arguments: Any) -> None:
 def inspect(lang: Lang, **arguments: Any) -> None:
     """Show how FILE is read, and print a starter TOML to edit."""
     with reporting(lang):
-        data, options = flags.gather(arguments)
+        data, options = gather(arguments)
         from pcarank.cli import inspection
 
         inspection.inspect(data, options, lang)
@@ -68,7 +69,7 @@ def inspect(lang: Lang, **arguments: Any) -> None:
 def score(lang: Lang, **arguments: Any) -> None:
     """Score the rows of FILE with a MODEL that --save-model wrote."""
     with reporting(lang):
-        data, options = flags.gather(arguments)
+        data, options = gather(arguments)
         from pcarank.cli import commands
 
         commands.score(data, options, lang, **arguments)

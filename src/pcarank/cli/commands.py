@@ -8,26 +8,21 @@ from typing import Any
 
 import click
 
-from pcarank.api import (
-    FORMATS,
-    RANKING_FORMATS,
-    Result,
-    check_rows,
-    fit_study,
-    format_of,
-    write_ranking,
-)
+from pcarank.api import fit_study
 from pcarank.atomic import check_target, replacing
 from pcarank.cli.console import tell
-from pcarank.cli.flags import for_columns
+from pcarank.cli.options import for_columns
 from pcarank.errors import DataError, blaming
 from pcarank.export import summary
+from pcarank.export.formats import FORMATS, RANKING_FORMATS, check_rows, format_of, write_ranking
+from pcarank.export.grids import Block, as_text
 from pcarank.locale import Lang, say
 from pcarank.model import load_model
 from pcarank.notes import Note
 from pcarank.prepare.names import ColumnFinder
 from pcarank.reading import input_paths, open_table
 from pcarank.reading.table import Table
+from pcarank.result import Result
 from pcarank.spec import Spec
 
 _CONNECT_SECONDS = 10
@@ -118,14 +113,12 @@ def _check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]
 
 
 @contextmanager
-def _showing(
-    blocks: list[summary.Block], notes: Sequence[Note], lang: Lang
-) -> Iterator[list[Path]]:
+def _showing(blocks: list[Block], notes: Sequence[Note], lang: Lang) -> Iterator[list[Path]]:
     """Print once the files are written, so that a closed pipe (`| head`) cannot lose them."""
     written: list[Path] = []
     yield written
     try:
-        click.echo(summary.as_text(blocks))
+        click.echo(as_text(blocks))
     finally:
         lines = [
             *summary.note_lines(notes, lang),

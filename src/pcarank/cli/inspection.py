@@ -10,6 +10,7 @@ from pcarank.cli.commands import open_study
 from pcarank.cli.console import tell
 from pcarank.errors import blaming
 from pcarank.export import summary
+from pcarank.export.grids import Block, as_text, grid
 from pcarank.locale import Lang, printable, say
 from pcarank.prepare.overview import overview
 from pcarank.reading.table import Table
@@ -35,12 +36,12 @@ def inspect(data: Any, options: dict[str, Any], lang: Lang) -> None:
     toml = starter.to_toml(Path(data).name).replace(
         "[directions]\n", f"[directions]\n# {say('summary.starter_directions', lang)}\n"
     )
-    blocks: list[summary.Block] = [
+    blocks: list[Block] = [
         _reading(table, lang),
-        summary.grid("columns", shown, lang, _MOST_COLUMNS_SHOWN),
+        grid("columns", shown, lang, _MOST_COLUMNS_SHOWN),
         f"# {say('summary.starter', lang)}\n{toml.rstrip()}",
     ]
-    click.echo(summary.as_text(blocks))
+    click.echo(as_text(blocks))
     for line in summary.note_lines(table.notes, lang):
         tell(line)
     for fault in table.faults.values():

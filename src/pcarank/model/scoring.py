@@ -25,6 +25,7 @@ from pcarank.prepare.rows import Rows
 from pcarank.reading import is_dask_frame, open_table
 from pcarank.reading.table import Table
 from pcarank.spec import Column, ReadOptions, Spec
+from pcarank.writing import numbered
 
 
 class _Projected(NamedTuple):
@@ -151,7 +152,7 @@ class Model:
     def _component_scores(self, table: Table) -> tuple[pd.DataFrame, list[Note]]:
         vectors = self._contents.eigenvectors
         scored = self._project(table, self._projection(vectors))
-        columns = [f"PC{k + 1}" for k in range(vectors.shape[1])]
+        columns = numbered("PC", vectors.shape[1])
         return pd.DataFrame(scored.values.T, scored.rows.index(), columns), scored.notes
 
     def _scores_in_input_order(self, table: Table) -> tuple[pd.DataFrame, list[Note]]:

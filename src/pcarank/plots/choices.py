@@ -9,10 +9,11 @@ import pandas as pd
 
 from pcarank.analysis import Analysis
 from pcarank.arrays import Bools, Floats, Ints
+from pcarank.checks import whole_number
 from pcarank.errors import DataError, suggestion
 from pcarank.plots.lettering import SMALL, all_fitted, width_of
 from pcarank.plots.sheet import Sheet
-from pcarank.spec import whole_number
+from pcarank.writing import label_text
 
 MOST_NAMED = 100
 _MOST_SEARCHED_FOR_A_HINT = 5000
@@ -75,13 +76,13 @@ class RowChoice:
         check_count(len(places))
         shown = table.iloc[ranked[places]]
         units = shown.index if period is None else shown.index.get_level_values(0)
-        remarks = [] if period is None else [sheet.say("in_period", period=label_text(period))]
+        remarks = [] if period is None else [sheet.say("in_period", period=shown_label(period))]
         if len(places) < len(ranked):
             total = len(ranked) if period is not None else int(analysis.scores.count())
             remarks.append(sheet.say("some_rows", shown=len(places), total=total))
         remark = sheet.say("separator").join(remarks)
         return Picked(
-            ranked[places], [*map(label_text, units)], shown["rank"].tolist(), remark, gap
+            ranked[places], [*map(shown_label, units)], shown["rank"].tolist(), remark, gap
         )
 
     def places_in_period(self, table: pd.DataFrame, analysis: Analysis) -> Ints:
@@ -97,8 +98,8 @@ class RowChoice:
         if self.period is None:
             return ranked[periods == periods[-1]], periods[-1]
         known = periods.unique()
-        names = [label_text(period) for period in known]
-        if (name := label_text(self.period)) not in names:
+        names = [shown_label(period) for period in known]
+        if (name := shown_label(self.period)) not in names:
             raise DataError("figures.unknown_period", period=name, hint=suggestion(name, names))
         return ranked[periods == known[names.index(name)]], self.period
 
@@ -152,19 +153,8 @@ def how_many(option: str, value: int | None, default: int, least: int = 1) -> in
     return check_count(whole_number(option, value, least))
 
 
-def flag(option: str, value: object) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise DataError("errors.expected_flag", option=option, value=repr(value))
-    return bool(value)
-
-
-def label_text(label: Any) -> str:
-    """A row's label or a period as a reader would write it."""
-    if isinstance(label, tuple):
-        return " ".join(map(label_text, label))
-    if isinstance(label, str):
-        return label
-    return "–" if pd.isna(label) else str(label).removesuffix(" 00:00:00").removesuffix(".0")
+def shown_label(label: object) -> str:
+    return label_text(label, blank="–")
 
 
 def check_count(count: int, limit: int = MOST_NAMED) -> int:

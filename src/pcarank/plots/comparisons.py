@@ -9,13 +9,14 @@ from matplotlib.collections import LineCollection
 
 from pcarank.analysis import Analysis
 from pcarank.arrays import Floats
+from pcarank.checks import one_of
 from pcarank.errors import DataError
-from pcarank.plots.choices import RowChoice, at_ends, check_count, find_rows, label_text
+from pcarank.plots.choices import RowChoice, at_ends, check_count, find_rows, shown_label
 from pcarank.plots.labels import spread
 from pcarank.plots.lettering import LINE, SIZE, SMALL, all_fitted, fitted, widest
-from pcarank.plots.sheet import GAP, MOST_IN_LEGEND, Sheet, counting_ticks
+from pcarank.plots.sheet import GAP, MOST_IN_LEGEND, Sheet
 from pcarank.plots.style import GREY, PALE, PALETTE
-from pcarank.spec import one_of
+from pcarank.plots.ticks import counting_ticks
 
 _MOST_GREY_ROWS = 100
 _ALL_NAMED_UP_TO = 40
@@ -57,9 +58,9 @@ def trend(sheet: Sheet, analysis: Analysis, *, rows: Any = None, of: str = "scor
     sheet.y_values(sheet.say("rank" if by_rank else "score"), *limits, whole=by_rank)
     if by_rank:
         ax.set_yticks(counting_ticks(ax.yaxis))
-    names = all_fitted(map(label_text, table.index[named]), 0.55 * sheet.name_width, SMALL)
+    names = all_fitted(map(shown_label, table.index[named]), 0.55 * sheet.name_width, SMALL)
     sheet.right += _LEADER + GAP + widest(names, SMALL)
-    _name_periods(sheet, all_fitted(map(label_text, table.columns), 90))
+    _name_periods(sheet, all_fitted(map(shown_label, table.columns), 90))
     _name_line_ends(sheet, values[named], names, [colours.get(at) for at in named.tolist()], pitch)
     sheet.x_title(fitted(analysis.time, sheet.width))
     if band is not None:

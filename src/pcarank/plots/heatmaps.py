@@ -11,7 +11,8 @@ from matplotlib.font_manager import FontProperties
 
 from pcarank.analysis import Analysis
 from pcarank.arrays import Floats
-from pcarank.plots.choices import MOST_NAMED, find_components, flag, heaviest
+from pcarank.checks import flag
+from pcarank.plots.choices import MOST_NAMED, find_components, heaviest
 from pcarank.plots.lettering import (
     COMMON_FONT_FILE,
     LINE,

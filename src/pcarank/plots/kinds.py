@@ -6,6 +6,7 @@ from inspect import signature
 from typing import Any
 
 from pcarank.analysis import Analysis
+from pcarank.checks import one_of
 from pcarank.errors import DataError, suggestion
 from pcarank.plots.bars import intervals, ranking, weights
 from pcarank.plots.choices import RowChoice
@@ -16,7 +17,6 @@ from pcarank.plots.lettering import add_fallback_fonts, pin_font_if_hidden
 from pcarank.plots.scatter import biplot, scores
 from pcarank.plots.scree import scree
 from pcarank.plots.sheet import Sheet
-from pcarank.spec import one_of
 
 _PAINTERS: Mapping[str, Callable[..., None]] = {
     "scree": scree,
@@ -40,7 +40,7 @@ def figure_kinds(analysis: Analysis, with_intervals: bool = False) -> list[str]:
     """The kinds that apply, in the order of a report."""
     applies = {
         "correlation": len(analysis.weights) <= _MOST_CORRELATED_UNASKED,
-        "trend": analysis.time is not None and analysis.scores_by_period.shape[1] > 1,
+        "trend": analysis.n_periods > 1,
         "profile": bool(analysis.spec.dimensions),
         "intervals": with_intervals,
     }

@@ -14,6 +14,7 @@ from PIL import Image
 
 from pcarank.analysis import Analysis
 from pcarank.atomic import replacing
+from pcarank.checks import one_of, whole_number
 from pcarank.errors import DataError
 from pcarank.locale import Lang
 from pcarank.parallel import in_order
@@ -22,7 +23,6 @@ from pcarank.plots.lettering import prefer_common_font
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
 from pcarank.robustness import Robustness
-from pcarank.spec import one_of, whole_number
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300

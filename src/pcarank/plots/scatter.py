@@ -13,15 +13,15 @@ from matplotlib.lines import Line2D
 
 from pcarank.analysis import Analysis
 from pcarank.arrays import Floats, Ints
+from pcarank.checks import flag
 from pcarank.errors import DataError
 from pcarank.plots.choices import (
     MOST_NAMED,
     find_components,
     find_rows,
-    flag,
     how_many,
-    label_text,
     largest,
+    shown_label,
 )
 from pcarank.plots.labels import PointLabels
 from pcarank.plots.lettering import SMALL, all_fitted, decimals_for, number, widest, width_of
@@ -175,7 +175,7 @@ def _named_rows(
         if once_each:
             named = named[~index[plane.rows[named]].get_level_values(0).duplicated()]
         named = named[:wanted]
-    return named, all_fitted(map(label_text, index[plane.rows[named]]), _WIDEST_LABEL, SMALL)
+    return named, all_fitted(map(shown_label, index[plane.rows[named]]), _WIDEST_LABEL, SMALL)
 
 
 def _draw_rows(

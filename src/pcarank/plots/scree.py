@@ -40,7 +40,7 @@ def scree(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> None:
         (lines[sheet.say("parallel")],) = ax.plot(x, chance, ":", color=PALETTE[2])
         highest = max(highest, chance[0])
     if kept <= count:
-        cut = sheet.say("kept", count=kept, share=variance["cumulative"].iloc[kept - 1])
+        cut = sheet.say("kept", count=kept, share=analysis.kept_share)
         lines[cut] = ax.axvline(kept + 0.5, color=RED, linewidth=0.8, linestyle="-.")
 
     sheet.y_values(sheet.say("eigenvalue"), 0, highest * _HEADROOM)

@@ -17,7 +17,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import Formatter, MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform, blended_transform_factory
 
 from pcarank.locale import Lang, say
@@ -28,11 +28,11 @@ from pcarank.plots.lettering import (
     SMALL,
     SMALLEST,
     all_fitted,
-    number,
     widest,
     width_of,
 )
 from pcarank.plots.style import GREY, INK, PALE, THIN
+from pcarank.plots.ticks import counting_ticks, number_axis
 
 PAGE_WIDTH, PAGE_HEIGHT = 6.3 * 72, 8.5 * 72
 TICK, GAP, EDGE = 2.5, 3.0, 4.0
@@ -133,7 +133,7 @@ class Sheet:
 
     def x_values(self, low: float, high: float, whole: bool = False) -> None:
         self.ax.set_xlim(low, high)
-        labels = _number_axis(self.ax.xaxis, low, high, self.width / 55, whole)
+        labels = number_axis(self.ax.xaxis, low, high, self.width / 55, whole)
         self.bottom += TICK + GAP + SIZE * LINE
         self.right = max(self.right, widest(labels) / 2 + 1)
         self.left = max(self.left, widest(labels) / 2 + 1)
@@ -148,7 +148,7 @@ class Sheet:
 
     def y_values(self, label: str, low: float, high: float, whole: bool = False) -> None:
         self.ax.set_ylim(low, high)
-        self.y_title(label, _number_axis(self.ax.yaxis, low, high, self.height / 36, whole))
+        self.y_title(label, number_axis(self.ax.yaxis, low, high, self.height / 36, whole))
 
     def y_title(self, label: str, tick_labels: Sequence[str]) -> None:
         self.ax.set_ylabel(label)
@@ -271,33 +271,6 @@ class Sheet:
         axis.get_major_ticks(1)
         axis.label.set(family=FAMILY, size=size, color=self.ink, parse_math=False, usetex=False)
         axis.labelpad = EDGE
-
-
-class _Numbers(Formatter):
-    """Tick labels with as many decimals as their spacing needs, whatever the user's settings."""
-
-    def __call__(self, x: float, pos: int | None = None) -> str:
-        return number(x, 3)
-
-    def format_ticks(self, values: Sequence[float]) -> list[str]:
-        step = abs(values[1] - values[0]) if len(values) > 1 else 1
-        decimals = max(0, -math.floor(math.log10(step) + 1e-6))
-        return [number(value, decimals) for value in values]
-
-
-def counting_ticks(axis: Axis) -> list[int]:
-    low, high = sorted(axis.get_view_interval())
-    ticks = {max(1, round(tick)) for tick in axis.get_majorticklocs()}
-    return sorted(tick for tick in ticks if low <= tick <= high)
-
-
-def _number_axis(axis: Axis, low: float, high: float, bins: float, whole: bool) -> list[str]:
-    locator = MaxNLocator(max(3, round(bins)), steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2)
-    axis.set_major_locator(locator)
-    axis.set_major_formatter(formatter := _Numbers())
-    ticks = list(locator.tick_values(low, high))
-    labelled = zip(ticks, formatter.format_ticks(ticks), strict=True)
-    return [label for tick, label in labelled if min(low, high) <= tick <= max(low, high)]
 
 
 def _size_and_step(pitch: float, largest: float) -> tuple[float, int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
+from pcarank.arrays import Floats, Ints, Names
 from pcarank.parallel import in_order
 from pcarank.prepare.cells import refuse_infinite
 from pcarank.prepare.panel import Panel
@@ -141,3 +141,9 @@ def _column_groups(table: Table, positions: Ints) -> Iterator[tuple[int, Floats]
     step = max(1, _GROUP_CELLS // table.n_rows)
     for start in range(0, len(positions), step):
         yield start, table.numbers(positions[start : start + step])
+
+
+def by_count(names: Names, counts: Ints) -> list[str]:
+    """The columns that have gaps, most first, each with its count."""
+    order = np.argsort(-counts, kind="stable")
+    return [f"{names[j]} ({counts[j]:,})" for j in order if counts[j]]

@@ -16,6 +16,7 @@ from pcarank.prepare.names import spelled_alike
 from pcarank.prepare.panel import Panel
 from pcarank.prepare.projection import pick_rows
 from pcarank.reading.table import Table
+from pcarank.writing import label_text
 
 # Hashing millions of labels for the sake of a hint would cost as much as the fit.
 _ROWS_CHECKED_FOR_REPEATS = 100_000
@@ -89,8 +90,8 @@ class Rows:
             for row, label in zip(first.tolist(), labels, strict=True)
         ]
         if not self.table.remote and self.panel is not None:
-            periods = self.panel.periods[self.panel.period_of[first]].astype(str)
-            names = [f"{name} {period}" for name, period in zip(names, periods, strict=True)]
+            periods = self.panel.periods[self.panel.period_of[first]]
+            names = [label_text(pair) for pair in zip(names, periods, strict=True)]
         return listing(names, total)
 
     def notes(self) -> list[Note]:

@@ -11,8 +11,9 @@ from pcarank.notes import LeftOut, Note
 from pcarank.reading.cells import Mark, Marks
 from pcarank.reading.layout import REMARK, Layout, are_years, is_progression
 from pcarank.reading.pieces import Cells, Ragged
-from pcarank.reading.strings import matches, tidy_name, written
-from pcarank.reading.tally import shortened
+from pcarank.reading.strings import matches, tidy_name
+from pcarank.reading.tally import quoted
+from pcarank.writing import written
 
 _PROSE = r"\p{Han}{16}|.{60}"
 _CONTINUED = r"(?i)续表|续上表|\bcontinued\b|\bcont'?d\b"
@@ -186,7 +187,7 @@ class _Rows:
         return Text(self.row_word, row=int(self.cells.lines[row]))
 
     def _quoted(self, row: int | np.intp) -> dict[str, object]:
-        return {"where": self._where(row), "text": shortened(" ".join(self._text(int(row))))}
+        return {"where": self._where(row), "text": quoted(" ".join(self._text(int(row))))}
 
 
 def _count(cells: Bools) -> Ints:

@@ -1,6 +1,5 @@
 """Columns of text as Arrow arrays, and the labels made of them."""
 
-import datetime
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -12,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pcarank.arrays import Bools
+from pcarank.writing import written
 
 _HAN = "\u3400-\u9fff"
 _SPACE = "\\s\u00a0\u2000-\u200b\u202f\u3000\ufeff"
@@ -19,7 +19,6 @@ _INNER_PADDING = f"([{_HAN}])[{_SPACE}]+([{_HAN}])"
 PADDING = " \t\r\n\0\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 _STARTS_OF_PADDING = sorted({space.encode()[0] for space in PADDING})
 _MAY_START_PADDING = np.isin(np.arange(256), _STARTS_OF_PADDING)
-LARGEST_EXACT_INTEGER = 2**53
 _STR: Any = pd.StringDtype(na_value=np.nan)
 
 
@@ -59,21 +58,6 @@ def is_blank(text: pa.Array) -> Bools:
     if blank.any():
         blank[blank] = ~mask(pc.not_equal(pc.utf8_trim(text.filter(blank), PADDING), ""))
     return blank
-
-
-def written(value: object, decimal: str = ".") -> str:
-    """A typed cell as it would stand in a text file."""
-    if isinstance(value, float):
-        if value.is_integer() and abs(value) < LARGEST_EXACT_INTEGER:
-            return str(int(value))
-        return "" if value != value else str(value).replace(".", decimal)
-    if isinstance(value, str):
-        return value
-    if value is None or value is pd.NA or value is pd.NaT:
-        return ""
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value).replace(".", decimal) if pd.api.types.is_number(value) else str(value)
 
 
 def from_pandas(values: Any, decimal: str = ".") -> pa.Array:

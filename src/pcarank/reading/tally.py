@@ -16,6 +16,7 @@ from pcarank.notes import Note
 from pcarank.reading.cells import Mark, Marks
 from pcarank.reading.strings import PADDING, first_bytes, is_text, mask, raw
 from pcarank.reading.table import Kind
+from pcarank.writing import shortened
 
 _LONGEST_QUOTED = 40
 _DIGITS_OF_AN_IDENTITY_NUMBER = 17
@@ -111,7 +112,7 @@ def count_cells(columns: Sequence[pa.Array], marks: Marks, values: dict[int, Flo
         for mark in (Mark.PERCENT, Mark.FLAG, Mark.ALMOST, Mark.DATE, Mark.WORD):
             if counts[column, mark]:
                 row = int(np.argmax(marks[column] == mark))
-                first[column, mark] = Cell(row, shortened(str(columns[column][row].as_py())))
+                first[column, mark] = Cell(row, quoted(str(columns[column][row].as_py())))
     zeros = np.zeros(len(columns), np.intp)
     codes = np.zeros(len(columns), bool)
     for column, numbers in values.items():
@@ -128,9 +129,9 @@ def looks_whole(numbers: Floats) -> bool:
     return not any(number % 1 > 0 for number in numbers[:8].tolist())
 
 
-def shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_QUOTED else text[:_LONGEST_QUOTED] + "…"
+def quoted(text: str) -> str:
+    """For a message."""
+    return shortened(" ".join(text.split()), _LONGEST_QUOTED)
 
 
 def _are_codes(text: pa.Array, numbers: int) -> bool:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from pcarank.arrays import Floats
 from pcarank.errors import blaming
-from pcarank.reading.strings import LARGEST_EXACT_INTEGER
 from pcarank.reading.table import Kind, Table
+from pcarank.writing import LARGEST_EXACT_INTEGER
 
 _FIRST_ROWS = 8
 

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
-import pandas as pd
 
 from pcarank.arrays import Floats
 from pcarank.locale import printable
 from pcarank.report.document import Column, Style, Table
+from pcarank.writing import label_text, shortened
 
 LONGEST_CELL = 120
 UNBROKEN_ROWS = 14
 """A table up to this long stays on one page."""
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-_WIDE = re.compile("[\u2e80-\ud7ff\uf900-\ufaff\uff01-\uff60\U0001f300-\U0003ffff]")
 _FORMATS = {
     Style.COUNT: "z.0f",
     Style.CHANGE: "+.0f",
@@ -35,14 +34,8 @@ def encodable(text: str) -> str:
 
 def label(value: object, longest: int = LONGEST_CELL) -> str:
     """A user's name for something, on one line and of bounded length."""
-    if not isinstance(value, str):
-        if value is None or value is pd.NA or value != value:
-            return ""
-        is_whole = isinstance(value, float) and value.is_integer()
-        value = str(value).removesuffix(".0" if is_whole else " 00:00:00")
-    if not value.isprintable():
-        value = encodable(printable(value))
-    return value if len(value) <= longest else value[: longest - 1] + "…"
+    text = label_text(value)
+    return shortened(text if text.isprintable() else encodable(printable(text)), longest)
 
 
 def number(value: float, style: Style) -> str:
@@ -102,8 +95,3 @@ def header_groups(columns: Sequence[Column]) -> Iterator[list[Column]]:
     for group, members in groupby(columns, lambda column: column.group):
         together = list(members)
         yield from [together] if group else ([member] for member in together)
-
-
-def width(text: str) -> int:
-    """In digits, of which a Chinese character takes two."""
-    return len(text) + len(_WIDE.findall(text))

@@ -91,10 +91,6 @@ def listed(first: Sequence[Any], total: int) -> Text | str:
     return first[0] if first else ""
 
 
-def p_value(p: float) -> str:
-    return "\xa0<\xa00.001" if p < 0.001 else f"\xa0=\xa0{p:.3f}"
-
-
 def _spans(value: object, lang: Lang, spec: str = "") -> Iterator[Span]:
     if isinstance(value, Reference):
         yield value

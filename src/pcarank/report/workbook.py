@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, assert_never
 
+from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
@@ -14,7 +15,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from pcarank.locale import say
 from pcarank.parallel import with_progress
-from pcarank.report.cells import label, largest, needs_exponents, shown_style, width
+from pcarank.report.cells import label, largest, needs_exponents, shown_style
 from pcarank.report.document import (
     Block,
     Bullets,
@@ -126,7 +127,7 @@ def _write_text(
     ]
     for row, (block, text, look) in enumerate(lines):
         # Not every program fits a row's height to its wrapped text.
-        wrapped = max(1, math.ceil(1.1 * width(text) / _PROSE_WIDTH))
+        wrapped = max(1, math.ceil(1.1 * cell_len(text) / _PROSE_WIDTH))
         sheet.set_row(row, min(_LINE_HEIGHT * wrapped + _SPACE_ABOVE.get(look, 5), _TALLEST_ROW))
         if isinstance(block, Table) and look == "link":
             sheet.write_url(row, 0, f"internal:'{sheet_names[block.reference]}'!A1")
@@ -202,10 +203,10 @@ def _width(column: Column) -> float:
     values = column.values
     if column.style is Style.TEXT:
         sample = values[:: max(1, len(values) // _ROWS_MEASURED)]
-        widest = max(width(label(value)) for value in sample)
+        widest = max(cell_len(label(value)) for value in sample)
     else:
         widest = (
             _EXPONENT_WIDTH if _look(column) is Style.MEASURE else len(f"-{largest(values):.4f}")
         )
-    widest = max(widest, width(column.heading), width(column.group))
+    widest = max(widest, cell_len(column.heading), cell_len(column.group))
     return min(1.1 * widest + 3, _WIDEST_COLUMN)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
 from pcarank.arrays import Ints
+from pcarank.checks import whole_number
 from pcarank.core.methods import METHODS, to_weights
 from pcarank.errors import DataError
 from pcarank.lazy import Immutable, table
@@ -18,7 +19,7 @@ from pcarank.robustness import omissions
 from pcarank.robustness.alternatives import alternative_ranks, spearman
 from pcarank.robustness.bootstrap import MOST_KEPT_VALUES, Draws, bootstrap
 from pcarank.robustness.sample import Sample
-from pcarank.spec import whole_number
+from pcarank.writing import label_text
 
 MOST_DRAWS = 100_000
 
@@ -113,7 +114,7 @@ class Robustness(Immutable):
         found = pd.DataFrame(list(compared), self._names[omitted], columns)
         moved = self._index(found["most_moved"].to_numpy())
         found["most_moved"] = [
-            "" if not shift else " ".join(map(str, label)) if moved.nlevels > 1 else str(label)
+            label_text(label) if shift else ""
             for label, shift in zip(moved, found["max_shift"], strict=True)
         ]
         return found

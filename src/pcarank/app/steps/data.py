@@ -10,7 +10,7 @@ from pcarank.app.examples import EXAMPLES
 from pcarank.app.messages import show_blocks, show_error, show_notes
 from pcarank.app.session import Opened, Session, Source
 from pcarank.errors import DataError
-from pcarank.export.summary import Grid
+from pcarank.export.grids import Grid
 from pcarank.reading import Upload
 from pcarank.reading.table import Kind, Origin, Table
 

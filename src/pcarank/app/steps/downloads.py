@@ -5,10 +5,11 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from pcarank.api import Result, check_rows
 from pcarank.app.controls import download
 from pcarank.app.messages import showing_errors
 from pcarank.app.session import Session
+from pcarank.export.formats import check_rows
+from pcarank.result import Result
 from pcarank.robustness import Robustness
 
 

@@ -17,7 +17,7 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import kept, kept_share, says, suitability
+from pcarank.report.sections.readings import kept, says, suitability
 from pcarank.report.wording import names, quoted, term, valued
 
 _MOST_STAGES = 30
@@ -76,7 +76,7 @@ def _overview(draft: Draft, stages: Sequence[tuple[str, ComponentTables]]) -> No
         draft.column("variables", [(t.variances > 0).sum() for t in analyses], Style.COUNT),
         *adequacy_columns(draft, [tables.adequacy for tables in analyses]),
         draft.column("kept", [tables.n_components for tables in analyses], Style.COUNT),
-        draft.column("kept_share", [kept_share(tables) for tables in analyses], Style.PERCENT),
+        draft.column("kept_share", [tables.kept_share for tables in analyses], Style.PERCENT),
     ]
     table = draft.table("stage_adequacy", columns)
     draft.paragraph(says("stages_tested", table=table), *stage_suitability(draft.analysis))
@@ -94,7 +94,7 @@ def _variance(draft: Draft, stages: Sequence[tuple[str, ComponentTables]]) -> No
     if any(tables.is_rotated for _, tables in stages):
         columns += variance_columns(draft, variance, "rotated")
     table = draft.table("stage_variance", columns, says("kept_only"), labels=2, spanned=1)
-    shares = [kept_share(tables) for _, tables in stages]
+    shares = [tables.kept_share for _, tables in stages]
     draft.paragraph(says("stage_shares", table=table, low=min(shares)))
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.standing import standing
 from pcarank.locale import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.dimensions import stage_suitability
-from pcarank.report.sections.ranking import movers
+from pcarank.report.sections.periods import movers
 from pcarank.report.sections.readings import (
     heaviest_and_lightest,
     kept,
     leaders_and_last,
     says,
-    standing,
     suitability,
 )
 from pcarank.report.sections.robustness import firmness

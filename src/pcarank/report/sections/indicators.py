@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pcarank.locale import Text, say
+from pcarank.export.phrases import direction_names
+from pcarank.locale import Text
 from pcarank.report.cells import label, number
 from pcarank.report.document import Column, Reference, Style
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
@@ -37,16 +38,12 @@ def indicator_column(draft: Draft, table: "pd.DataFrame | pd.Series[float]") -> 
 
 
 def _system(draft: Draft) -> None:
-    indicators, lang = draft.analysis.indicators, draft.lang
+    indicators = draft.analysis.indicators
     kinds = indicators["direction"]
-    directions = [
-        say(f"common.direction_{kind}", lang, low=low, high=high)
-        for kind, low, high in zip(kinds, indicators["low"], indicators["high"], strict=True)
-    ]
     columns = [
         draft.column("number", np.arange(len(indicators)) + 1, Style.COUNT),
         indicator_column(draft, indicators),
-        draft.column("direction", directions, Style.TEXT),
+        draft.column("direction", direction_names(indicators, draft.lang), Style.TEXT),
     ]
     if "dimension" in indicators:
         columns.insert(2, draft.column("dimension", indicators["dimension"], Style.TEXT))

@@ -1,41 +1,25 @@
 """Sentences that read the results, for the findings and for the sections that they sum up."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Adequacy, ComponentTables
 from pcarank.analysis.doubts import HIGH_P, LOW_KMO
+from pcarank.analysis.standing import Standing
+from pcarank.export.phrases import p_value
 from pcarank.locale import Text
-from pcarank.report.cells import label, number, shown_style
+from pcarank.report.cells import number, shown_style
 from pcarank.report.document import Style
-from pcarank.report.wording import MOST_LISTED, p_value, phrases, row_names, valued
+from pcarank.report.wording import MOST_LISTED, phrases, row_names, valued
 
 says = phrases("report_readings")
 
 ROUNDING = 1e-9
 _FOLLOWERS = 2
 _KMO_VERDICTS = ((0.8, "good"), (0.7, "fair"), (LOW_KMO, "passable"), (0.5, "weak"))
-
-
-class Standing(NamedTuple):
-    """The ranked rows of a table in the ranking's order; of a panel, those of its last period."""
-
-    rows: pd.DataFrame
-    period: str | None
-    start: int
-    """The place of the first of them in the table."""
-
-
-def standing(table: pd.DataFrame) -> Standing:
-    ranked = table.iloc[: table["rank"].count()]
-    if not isinstance(ranked.index, pd.MultiIndex):
-        return Standing(ranked, None, 0)
-    periods = np.asarray(ranked.index.codes[1])
-    start = int((periods == periods[-1]).argmax())
-    return Standing(ranked.iloc[start:].droplevel(1), label(ranked.index[-1][1]), start)
 
 
 def leaders_and_last(latest: Standing) -> Iterator[Text]:
@@ -95,7 +79,7 @@ def suitability(adequacy: Adequacy) -> Iterator[Text]:
         kmo=adequacy.kmo,
         chi2=adequacy.bartlett_chi2,
         df=adequacy.bartlett_df,
-        p=p_value(adequacy.bartlett_p),
+        p=f" {p_value(adequacy.bartlett_p)}".replace(" ", "\xa0"),
     )
     if not correlated:
         yield says("suits_uncorrelated")
@@ -106,13 +90,9 @@ def suitability(adequacy: Adequacy) -> Iterator[Text]:
         yield says(f"suits_{next(reached, 'poor')}")
 
 
-def kept_share(tables: ComponentTables) -> float:
-    return float(tables.variance["cumulative"].iloc[tables.n_components - 1])
-
-
 def kept(tables: ComponentTables) -> Text:
     key = "kept_all" if tables.n_components == (tables.variances > 0).sum() else "kept"
-    return says(key, count=tables.n_components, share=kept_share(tables))
+    return says(key, count=tables.n_components, share=tables.kept_share)
 
 
 def _at_one_score(key: str, scores: "pd.Series[Any]") -> Text:

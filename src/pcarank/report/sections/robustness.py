@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pcarank.analysis.standing import standing
 from pcarank.locale import Text
 from pcarank.report.cells import label, number
 from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
-from pcarank.report.sections.ranking import add_row_table
-from pcarank.report.sections.readings import standing
+from pcarank.report.sections.rows import add_row_table
 from pcarank.report.wording import MOST_LISTED, listed, names, phrases, quoted, row_name, row_names
 from pcarank.robustness import Robustness
 

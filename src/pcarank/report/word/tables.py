@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from pcarank.locale import Lang, say
-from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns, width
+from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns
 from pcarank.report.document import Column, Equation, Style, Table
 from pcarank.report.formula import omml
 from pcarank.report.word.text import BOLD, KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
@@ -60,7 +62,7 @@ def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Laid:
     # Chinese breaks anywhere, and reads well from three characters to a line.
     words = re.findall("[!-~]+|[^ -~]{1,3}", column.heading)
     word = min(max(map(_set_width, words), default=0), _LONGEST_UNBROKEN)
-    texts = sorted((text for text, _ in cells), key=width)
+    texts = sorted((text for text, _ in cells), key=cell_len)
     content = max(map(_set_width, texts[-5:]))
     if column.style is Style.TEXT:
         wanted = min(max(content, heading) + _DIGIT, _WIDEST_TEXT)
@@ -70,7 +72,7 @@ def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Laid:
 
 def _set_width(text: str) -> int:
     extra = sum(size * len(letters.findall(text)) for letters, size in _EXTRA_WIDTHS.items())
-    return _DIGIT * width(text) + extra + _PADDING + _DIGIT // 2
+    return _DIGIT * cell_len(text) + extra + _PADDING + _DIGIT // 2
 
 
 def _panels(labels: list[_Laid], others: list[_Laid]) -> Iterator[list[_Laid]]:

@@ -1,0 +1,56 @@
+"""From flags and a TOML file to the options of `evaluate`."""
+
+import re
+from typing import Any
+
+import click
+
+from pcarank.spec import OPTIONS, load_spec
+
+_LISTS = ("columns", "exclude", "unscaled")
+
+
+def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Take the data and the options out of `arguments`, with flags over the TOML file's keys."""
+    options = load_spec(arguments["spec"]) if arguments.get("spec") else {}
+    in_spec = options.pop("data", None)
+    data = arguments.pop("file") or in_spec
+    if data is None:
+        raise click.UsageError("Give a FILE, or a --spec that names its data.")
+    flagged = {key: arguments.pop(key) for key in OPTIONS if key in arguments}
+    options |= {key: value for key, value in flagged.items() if value not in (None, ())}
+    if arguments.pop("covariance", False):
+        options["unscaled"] = True
+    if flagged["delimiter"] == "\\t":
+        options["delimiter"] = "\t"
+    directions = [
+        *((name, "+") for name in arguments.pop("benefit", ())),
+        *((name, "-") for name in arguments.pop("cost", ())),
+        *arguments.pop("target", ()),
+        *arguments.pop("interval", ()),
+    ]
+    return data, {**options, "flagged_directions": directions}
+
+
+def for_columns(options: dict[str, Any], finder: Any) -> dict[str, Any]:
+    """Settle what needs the table: which commas part names, and which flag overrides which key."""
+
+    def names(typed: str) -> list[str]:
+        if finder.get(typed) is not None:
+            return [typed]
+        return [name.strip() for name in re.split("[,，]", typed) if name.strip()]
+
+    options = dict(options)
+    for key in _LISTS:
+        if isinstance(options.get(key), tuple):
+            options[key] = [name for typed in options[key] for name in names(typed)]
+    flagged = [
+        (name, way) for typed, way in options.pop("flagged_directions") for name in names(typed)
+    ]
+    ways: dict[int, Any] = {}
+    for name, way in flagged:
+        if ways.setdefault(finder.find(name, "directions"), way) != way:
+            raise click.UsageError(f'"{name}" is given two directions.')
+    stated = options.get("directions", {}).items()
+    kept = {name: way for name, way in stated if finder.get(name) not in ways}
+    return {**options, "directions": {**kept, **dict(flagged)}}

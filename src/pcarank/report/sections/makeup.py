@@ -1,0 +1,87 @@
+"""What each score is made of: dimensions, components and indicators."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pcarank.analysis import Analysis
+from pcarank.analysis.standing import Standing
+from pcarank.locale import Text
+from pcarank.report.document import Column, Reference, Style
+from pcarank.report.draft import MOST_CELLS, Draft, named_column
+from pcarank.report.sections.loadings import component_columns
+from pcarank.report.sections.readings import ROUNDING, extremes, says
+from pcarank.report.sections.rows import (
+    RANKING_STYLES,
+    add_row_table,
+    lists_dimensions_apart,
+)
+from pcarank.report.wording import listed, quoted, row_name, row_names, valued
+
+_MOST_DIMENSIONS_READ = 12
+
+
+def add_makeup(draft: Draft, latest: Standing) -> None:
+    analysis = draft.analysis
+    if analysis.spec.dimensions:
+        sentences = []
+        if lists_dimensions_apart(draft):
+            frame = analysis.ranking[["rank", *analysis.spec.dimensions]]
+            table = add_row_table(draft, "dimension_scores", frame, RANKING_STYLES)
+            sentences.append(says("dimension_scores", table=table))
+        draft.paragraph(*sentences, *_best_by_dimension(analysis, latest))
+        draft.figure("profile")
+    else:
+        _component_scores(draft)
+    parts = analysis.contributions_at([latest.start]).iloc[0]
+    leader, noise = row_name(latest.rows.index, 0), ROUNDING * parts.abs().max()
+    sentences = [says("contributions")]
+    for key, sign in (("lifted", 1), ("lowered", -1)):
+        if latest.rows["rank"].iloc[-1] > 1 and len(signed := (sign * parts)[sign * parts > noise]):
+            largest = sign * extremes(signed, 3 if sign > 0 else 1)
+            sentences.append(says(key, leader=leader, names=valued(largest, Style.PRECISE)))
+    draft.paragraph(*sentences)
+    draft.figure("contributions")
+    count = len(parts)
+    if draft.room.is_workbook and count <= draft.room.columns:
+        if analysis.n_rows * count <= MOST_CELLS:
+            frame = analysis.contributions
+            cells = [named_column(name, values, Style.PRECISE) for name, values in frame.items()]
+            _in_input_order(draft, "contributions", frame, cells)
+        else:
+            draft.paragraph(says("contributions_omitted"))
+
+
+def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
+    rows, best = latest.rows, []
+    dimensions = [name for name in analysis.spec.dimensions if np.ptp(rows[name].to_numpy()) > 0]
+    for name in dimensions[:_MOST_DIMENSIONS_READ]:
+        leaders = row_names(rows.index[rows[name] >= rows[name].max() - ROUNDING])
+        best.append(says("best_in", name=quoted(name), names=leaders))
+    if best:
+        key = "best_by_dimension" if latest.period is None else "best_by_dimension_panel"
+        yield says(
+            key,
+            best=best if len(best) == len(dimensions) else listed(best, len(dimensions)),
+            period=latest.period,
+        )
+
+
+def _component_scores(draft: Draft) -> None:
+    """On a page, only those that the score is a blend of."""
+    analysis, room = draft.analysis, draft.room
+    if analysis.n_rows > room.rows or analysis.n_rows * analysis.n_components > MOST_CELLS:
+        return
+    for method, key in (("composite", "component_scores"), ("factor", "factor_scores")):
+        if room.is_workbook or analysis.method == method:
+            frame = getattr(analysis, key)
+            cells, notes = component_columns(draft, frame)
+            draft.paragraph(says(key, table=_in_input_order(draft, key, frame, cells, *notes)))
+
+
+def _in_input_order(
+    draft: Draft, key: str, frame: pd.DataFrame, cells: list[Column], *notes: Text
+) -> Reference:
+    labels = draft.labels(frame.index)
+    return draft.table(key, [*labels, *cells], *notes, labels=len(labels), sortable=True)

@@ -1,0 +1,59 @@
+"""Tables with a line for each ranked row."""
+
+import pandas as pd
+
+from pcarank.analysis.standing import standing
+from pcarank.locale import Text
+from pcarank.report.document import Reference, Style
+from pcarank.report.draft import Draft, named_column
+from pcarank.report.sections.readings import says
+from pcarank.report.wording import term
+
+RANKING_STYLES = {
+    "rank": Style.COUNT,
+    "score": Style.PRECISE,
+    "score_100": Style.POINTS,
+    "grade": Style.COUNT,
+}
+_MOST_DIMENSIONS_BESIDE_RANKS = 4
+
+
+def add_row_table(
+    draft: Draft,
+    key: str,
+    frame: pd.DataFrame,
+    styles: dict[str, Style],
+    *notes: Text,
+    **params: object,
+) -> Reference:
+    """A table in the ranking's order; of a panel that is too long, its last period.
+
+    Columns with no style are dimension scores.
+    """
+    period = None
+    if frame.index.nlevels > 1:
+        notes += (says("within_periods"),)
+        # On a page, only the ranking itself is worth its length in every period.
+        if len(frame) > draft.room.rows or ("score" not in frame and not draft.room.is_workbook):
+            frame, period, _ = standing(frame)
+            key = f"{key}_of_period"
+            notes += (says("last_period_only"), term("whole_table"))
+    labels = draft.labels(frame.index)
+    columns = [
+        draft.column(name, frame[name], style, "", **params)
+        for name, style in styles.items()
+        if name in frame
+    ]
+    others = [name for name in frame.columns if name not in styles]
+    group = draft.words(term("group_dimensions"))
+    shown = others[: draft.room.columns]
+    columns += [named_column(name, frame[name], Style.STATISTIC, group) for name in shown]
+    if len(shown) < len(others):
+        notes += (says("first_stages", count=len(shown), total=len(others)),)
+    columns[:0] = labels
+    return draft.table(key, columns, *notes, labels=len(labels), sortable=True, period=period)
+
+
+def lists_dimensions_apart(draft: Draft) -> bool:
+    count = len(draft.analysis.spec.dimensions)
+    return count > _MOST_DIMENSIONS_BESIDE_RANKS and not draft.room.is_workbook

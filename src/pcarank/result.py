@@ -1,0 +1,107 @@
+"""The `Result` that shows, draws and saves itself."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from pcarank.analysis import Analysis
+from pcarank.atomic import PathLike, replacing
+from pcarank.checks import one_of
+from pcarank.export.formats import RANKING_FORMATS, check_rows, format_of, write_ranking
+from pcarank.export.grids import Block, as_html, as_text
+from pcarank.export.summary import note_lines, summary
+from pcarank.locale import LANGUAGES, Lang
+from pcarank.robustness import Robustness
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Result(Analysis):
+    """The weights, scores and ranking of a study, with every table behind them."""
+
+    def robustness(
+        self, draws: int = 1000, level: float = 0.9, seed: int = 0, top: int | None = None
+    ) -> Robustness:
+        """Bootstrap intervals of ranks and weights, other methods' ranks, and leave-one-out.
+
+        `top` is the k of "in the top k"; by default 3, 5 or 10, by the number of rows.
+        """
+        return Robustness(self._fitted, draws, level, seed, top)
+
+    def plot(
+        self, kind: str, *, ax: "Axes | None" = None, lang: Lang = "en", **options: Any
+    ) -> "Axes":
+        """Draw one figure; docs/figures.md lists the kinds and their options."""
+        from pcarank.plots import draw
+
+        if kind == "intervals":
+            options["robustness"] = self._checks(options.get("robustness", True))
+        return draw(self, kind, ax=ax, lang=_language(lang), **options)
+
+    def save(
+        self, path: PathLike, lang: Lang = "en", robustness: Robustness | bool = False
+    ) -> None:
+        """Write by suffix: the ranking as .csv or .parquet; all as .json, .xlsx, .html or .docx.
+
+        `robustness=True`, or the outcome of `robustness()`, adds those checks to the last four.
+        """
+        file_format = format_of(path)
+        check_rows(file_format, self.n_rows)
+        with replacing(path, self.origin.paths) as file:
+            self._write(file, file_format, _language(lang), robustness)
+
+    def to_bytes(
+        self, file_format: str, lang: Lang = "en", robustness: Robustness | bool = False
+    ) -> bytes:
+        """What `save` would write to a file with this suffix."""
+        file_format = format_of(f"result.{file_format.lstrip('.')}")
+        check_rows(file_format, self.n_rows)
+        file = BytesIO()
+        self._write(file, file_format, _language(lang), robustness)
+        return file.getvalue()
+
+    def save_figures(
+        self, folder: PathLike, lang: Lang = "en", robustness: Robustness | bool = False
+    ) -> list[Path]:
+        """Write every figure that applies as PNG, SVG and PDF, and give the files' paths."""
+        from pcarank.plots import save_figures
+
+        return save_figures(self, Path(folder), _language(lang), self._checks(robustness))
+
+    def summary(self, lang: Lang = "en") -> str:
+        """The weights, the ranking and the notes, as text."""
+        return as_text(self._summary_blocks(_language(lang)))
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return as_html(self._summary_blocks("en"))
+
+    def _summary_blocks(self, lang: Lang) -> list[Block]:
+        notes = "\n".join(note_lines(self.notes, lang))
+        return [*summary(self, lang), *([notes] if notes else [])]
+
+    def _checks(self, robustness: Robustness | bool) -> Robustness | None:
+        if isinstance(robustness, Robustness):
+            return robustness
+        return self.robustness(seed=self.spec.seed) if robustness else None
+
+    def _write(
+        self, file: BinaryIO, file_format: str, lang: Lang, robustness: Robustness | bool
+    ) -> None:
+        if file_format in RANKING_FORMATS:
+            write_ranking(self.ranking, file, file_format)
+        elif file_format == "json":
+            from pcarank.export.results import write_json
+
+            write_json(self, file, lang, self._checks(robustness))
+        else:
+            from pcarank.report import write_report
+
+            write_report(self, file, file_format, lang, self._checks(robustness))
+
+
+def _language(lang: Lang) -> Lang:
+    return one_of("lang", lang, LANGUAGES)

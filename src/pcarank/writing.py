@@ -1,0 +1,38 @@
+"""Values as people write them: in a file's cell, and as a label in any output."""
+
+import datetime
+
+import pandas as pd
+
+LARGEST_EXACT_INTEGER = 2**53
+
+
+def written(value: object, decimal: str = ".") -> str:
+    """A typed cell as it would stand in a text file."""
+    if isinstance(value, float):
+        if value.is_integer() and abs(value) < LARGEST_EXACT_INTEGER:
+            return str(int(value))
+        return "" if value != value else str(value).replace(".", decimal)
+    if isinstance(value, str):
+        return value
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value).replace(".", decimal) if pd.api.types.is_number(value) else str(value)
+
+
+def label_text(label: object, blank: str = "") -> str:
+    """A row's name, a period or both; 2020.0 is 2020, and a date has no midnight."""
+    if isinstance(label, tuple):
+        return " ".join(label_text(part, blank) for part in label)
+    return written(label) or blank
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def numbered(prefix: str, count: int) -> "pd.Index[str]":
+    """PC1, PC2 and so on."""
+    return pd.Index([f"{prefix}{number}" for number in range(1, count + 1)])

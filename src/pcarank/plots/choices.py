@@ -89,7 +89,7 @@ class RowChoice:
         return self._in_period(table, analysis)[0]
 
     def _in_period(self, table: pd.DataFrame, analysis: Analysis) -> tuple[Ints, Any]:
-        ranked = np.flatnonzero(table["rank"].notna())
+        ranked = np.arange(table["rank"].count())
         if analysis.time is None:
             if self.period is not None:
                 raise DataError("errors.no_panel")

@@ -11,6 +11,7 @@ from pcarank.arrays import Ints
 from pcarank.errors import DataError
 from pcarank.locale import LISTED_AT_MOST, Text, listing
 from pcarank.notes import Note
+from pcarank.parallel import in_order, thread_count
 from pcarank.prepare.cells import describe_row
 from pcarank.prepare.names import spelled_alike
 from pcarank.prepare.panel import Panel
@@ -20,6 +21,8 @@ from pcarank.writing import label_text
 
 # Hashing millions of labels for the sake of a hint would cost as much as the fit.
 _ROWS_CHECKED_FOR_REPEATS = 100_000
+# Putting millions of names in the ranking's order takes as long as the fit.
+_ROWS_TAKEN_IN_PARTS = 50_000
 
 
 class Rows:
@@ -57,7 +60,12 @@ class Rows:
     def index(self, rows: Ints | slice = slice(None)) -> "pd.Index[Any]":
         if self.panel is not None:
             return self.panel.index(rows)
-        return self.labels[rows] if isinstance(rows, slice) else self.labels.take(rows)
+        if isinstance(rows, slice):
+            return self.labels[rows]
+        if len(rows) < _ROWS_TAKEN_IN_PARTS or not isinstance(self.labels.dtype, pd.StringDtype):
+            return self.labels.take(rows)
+        first, *rest = in_order(self.labels.take, np.array_split(rows, thread_count()))
+        return first.append(rest)
 
     def blank(self, valueless: Ints) -> Ints:
         """Those of the rows with no value that have no label either; they are ignored."""

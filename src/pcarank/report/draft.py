@@ -185,12 +185,12 @@ class Draft:
 def named_column(
     heading: object, values: Any, style: Style, group: str = "", strong: Bools | None = None
 ) -> Column:
-    if style is Style.TEXT:
-        cells = np.asarray(values, dtype=object)
-    elif isinstance(values, pd.Series):
-        cells = values.to_numpy(np.float64, na_value=np.nan)
+    if not isinstance(values, pd.Series):
+        cells = np.asarray(values, object if style is Style.TEXT else np.float64)
+    elif style is Style.TEXT:
+        cells = values.to_numpy(object)
     else:
-        cells = np.asarray(values, dtype=np.float64)
+        cells = values.to_numpy(np.float64, na_value=np.nan)
     return Column(label(heading), cells, style, group, strong)
 
 

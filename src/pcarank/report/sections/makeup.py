@@ -57,7 +57,8 @@ def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
     rows, best = latest.rows, []
     dimensions = [name for name in analysis.spec.dimensions if np.ptp(rows[name].to_numpy()) > 0]
     for name in dimensions[:_MOST_DIMENSIONS_READ]:
-        leaders = row_names(rows.index[rows[name] >= rows[name].max() - ROUNDING])
+        scores = rows[name].to_numpy()
+        leaders = row_names(rows.index[scores >= scores.max() - ROUNDING])
         best.append(says("best_in", name=quoted(name), names=leaders))
     if best:
         key = "best_by_dimension" if latest.period is None else "best_by_dimension_panel"

@@ -23,7 +23,7 @@ def movers(analysis: Analysis) -> Iterator[Text]:
         yield says("no_movers")
         return
     yield says("movers")
-    for key, places in (("rose", change), ("fell", -change)):
+    for key, places in (("rose", change.to_numpy()), ("fell", -change.to_numpy())):
         if (most := places.max()) > 0:
             yield says(key, count=most, names=row_names(change.index[places == most]))
 

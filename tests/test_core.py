@@ -9,6 +9,7 @@ from tables import correlated
 
 from pcarank.core.adequacy import chi2_tail
 from pcarank.core.moments import moments_of, resampled_moments
+from pcarank.core.polar import made_orthogonal, nearest_orthogonal
 from pcarank.core.ranks import ranked, ranks_of
 from pcarank.core.retention import Spectrum
 from pcarank.core.rotation import varimax
@@ -135,3 +136,25 @@ def test_tied_rows_keep_their_input_order(n):
     order, ranks = ranked(scores + random.normal(scale=1e-15, size=n), 1e-9)
     assert (order == np.argsort(-scores, kind="stable")).all()
     assert (ranks == scipy.stats.rankdata(-scores, "min")[order]).all()
+
+
+@pytest.mark.parametrize(("m", "p"), [(2, 2), (9, 4), (20, 10), (30, 18)])
+def test_a_stack_rotates_as_its_members_do_alone(m, p):
+    random = np.random.default_rng(m)
+    simple = np.eye(p)[np.arange(m) % p] + 0.15 * random.normal(size=(40, m, p))
+    loadings = simple @ np.linalg.qr(random.normal(size=(40, p, p)))[0]
+    turns = varimax(loadings)
+    np.testing.assert_allclose(turns.mT @ turns, np.tile(np.eye(p), (40, 1, 1)), atol=1e-13)
+    alone = np.array([varimax(member) for member in loadings])
+    in_stack, by_itself = (np.sort(np.abs(loadings @ turn)) for turn in (turns, alone))
+    np.testing.assert_allclose(in_stack, by_itself, atol=1e-9)
+
+
+@pytest.mark.parametrize("smallest", [0.5, 1e-2, 1e-4, 0])
+def test_the_nearest_orthogonal_matrix_by_products_is_that_of_the_svd(smallest):
+    left, right = np.linalg.qr(np.random.default_rng(0).normal(size=(2, 20, 7, 7)))[0]
+    values = np.array([1, 0.9, 0.8, 0.7, 0.6, 0.5, smallest])
+    matrices = (300 * left * values @ right).astype(np.float32)
+    nearest = made_orthogonal(nearest_orthogonal(matrices))
+    np.testing.assert_allclose(nearest.mT @ nearest, np.tile(np.eye(7), (20, 1, 1)), atol=1e-13)
+    np.testing.assert_allclose(np.einsum("kij,kij->k", nearest, matrices), 300 * values.sum(), 1e-6)

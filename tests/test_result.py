@@ -171,3 +171,11 @@ def test_the_toml_of_a_frame_with_tuple_names_repeats_it(tmp_path):
     assert evaluate(frame, **pcarank.load_spec(tmp_path / "study.toml")).ranking.equals(
         result.ranking
     )
+
+
+def test_many_names_stay_with_their_scores():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60_000, 3)), columns=list("abc"))
+    result = evaluate(frame.assign(name=frame.index.map("地区{}".format)))
+    expected = evaluate(frame).ranking
+    assert result.ranking.index.equals(expected.index.map("地区{}".format))
+    assert result.ranking.index.name == "name"

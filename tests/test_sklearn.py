@@ -24,3 +24,15 @@ def test_it_is_evaluate_with_divisor_n(method):
     np.testing.assert_allclose(scores["score"], expected.scores * np.sqrt(40 / 39))
     np.testing.assert_allclose(pipeline[-1].weights_, expected.weights)
     assert scores.index.equals(frame.index)
+
+
+def test_a_small_frame_is_checked_and_scored_like_any_other():
+    frame = correlated()
+    index = PCAIndex().fit(frame)
+    np.testing.assert_allclose(
+        index.transform(frame[:1]), index.transform(frame.astype(object))[:1]
+    )
+    with pytest.raises(ValueError, match="same order"):
+        index.transform(frame.iloc[:1, ::-1])
+    with pytest.raises(ValueError, match="NaN"):
+        index.transform(frame[:1].assign(x0=np.nan))

@@ -56,8 +56,10 @@ def _panel(frame):
 
 
 def _interpolated(frame):
-    by_year = frame.unstack("name").interpolate(limit_direction="both")
-    return _panel(by_year.stack("name").swaplevel())
+    """Midway between the neighbours, which is far faster than pandas' `interpolate` by unit."""
+    units = frame.groupby(level="name")
+    before, after = units.ffill(), units.bfill()
+    return _panel((before.fillna(after) + after.fillna(before)) / 2)
 
 
 def _dimensions_of(columns):

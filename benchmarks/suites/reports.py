@@ -1,10 +1,12 @@
 """From a table in memory to each output, beside a plain script for the same tables and figures.
 
-The floor of a workbook is XlsxWriter writing just the tables' numbers, unformatted.
+The floors are the fit with XlsxWriter writing just the tables' numbers, and with orjson writing
+their records.
 """
 
 from functools import partial
 
+import orjson
 import xlsxwriter
 from case import Case, size_of
 from peers.analysis import analysed
@@ -20,7 +22,7 @@ def cases(folder):
         for suffix, (name, write) in WRITERS.items():
             ours = partial(save, frame, folder / f"ours{suffix}")
             peer = partial(_by_script, write, frame, folder / f"theirs{suffix}")
-            floor = _bare_workbook(frame, folder / "bare.xlsx") if suffix == ".xlsx" else None
+            floor = _FLOORS[suffix](frame, folder / f"bare{suffix}") if suffix in _FLOORS else None
             work = f"{suffix[1:] or 'figure files'}, {size_of(frame)}"
             yield Case(work, name, ours, peer, floor=floor)
 
@@ -35,14 +37,32 @@ def _by_script(write, frame, path):
 
 
 def _bare_workbook(frame, path):
-    sheets = [part.to_numpy(float).tolist() for part in all_tables(analysed(frame)).values()]
+    sheets = [part.to_numpy(float) for part in all_tables(analysed(frame)).values()]
 
     def write():
+        _ = pcarank.evaluate(frame).ranking
         with xlsxwriter.Workbook(path, {"in_memory": True}) as book:
             for rows in sheets:
                 sheet = book.add_worksheet()
-                for row, numbers in enumerate(rows):
+                for row, numbers in enumerate(rows.tolist()):
                     for column, number in enumerate(numbers):
                         sheet.write_number(row, column, number)
 
     return write
+
+
+def _bare_json(frame, path):
+    parts = all_tables(analysed(frame), 2_000_000).values()
+    tables = [(list(map(str, part.columns)), part.to_numpy(float)) for part in parts]
+
+    def write():
+        _ = pcarank.evaluate(frame).ranking
+        records = [
+            [dict(zip(keys, row, strict=True)) for row in rows.tolist()] for keys, rows in tables
+        ]
+        path.write_bytes(orjson.dumps(records))
+
+    return write
+
+
+_FLOORS = {".xlsx": _bare_workbook, ".json": _bare_json}

@@ -30,12 +30,12 @@ _DIRECT_COMPONENTS, _DIRECT_HESSIAN_CELLS, _DIRECT_PRODUCT_CELLS = 14, 60_000, 2
 def varimax(loadings: Floats) -> Floats:
     """The (..., p, p) rotation that takes (..., m, p) loadings to a varimax optimum."""
     rows = _kaiser_normalised(loadings)
-    exact = _EXACT_STEPS_FOR_FEW if rows.shape[1] <= _FEW_COMPONENTS else _OPENING_STEPS
     if _is_large_stack(rows):
+        exact = _EXACT_STEPS_FOR_FEW if rows.shape[1] <= _FEW_COMPONENTS else _OPENING_STEPS
         rough: NDArray[Any] = rows.astype(np.float32)
         turn = made_orthogonal(_svd_iteration(rough, _OPENING_GROWTH, _OPENING_STEPS, exact))
     else:
-        turn = _svd_iteration(rows, _OPENING_GROWTH, _OPENING_STEPS, exact)
+        turn = _svd_iteration(rows, _OPENING_GROWTH, _OPENING_STEPS, _OPENING_STEPS)
     turn = _converge(rows, turn)
     return turn.mT.reshape(*loadings.shape[:-2], *turn.shape[1:])
 

@@ -165,7 +165,7 @@ def _named_rows(
         ]
     else:
         wanted = how_many("labels", labels, count if count <= all_up_to else otherwise, least=0)
-        overall = analysis.scores.to_numpy(np.float64)[plane.rows]
+        overall = np.asarray(analysis.scores.to_numpy(), np.float64)[plane.rows]
         distance = (plane.values**2 / plane.values.var(axis=1, keepdims=True).clip(1e-300)).sum(0)
         # A unit's periods lie close together, so that naming one of them is enough.
         once_each = is_panel and wanted < count

@@ -148,7 +148,8 @@ class LabelColumns:
 
     def _is_mostly_filled(self, position: int) -> bool:
         """A column of occasional remarks names nothing."""
-        labels = self._table.labels(position, np.arange(min(self._table.n_rows, SAMPLE_ROWS)))
+        first = np.arange(SAMPLE_ROWS) if self._table.n_rows > SAMPLE_ROWS else None
+        labels = self._table.labels(position, first)
         return 2 * int(np.count_nonzero(labels.isna())) <= len(labels)
 
     def _judge_leading_columns(self, reasons: dict[int, str]) -> None:

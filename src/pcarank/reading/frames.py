@@ -71,7 +71,7 @@ class FrameTable(Table):
     def head(self, positions: Ints, count: int) -> Floats:
         return self._reader(positions)(self._rows(0, count))
 
-    def labels(self, position: int | None, rows: Ints | None = None) -> "pd.Index[Any]":
+    def _read_labels(self, position: int | None, rows: Ints | None) -> "pd.Index[Any]":
         if self._kept is not None:
             rows = self._kept if rows is None else self._kept[rows]
         if position is None:

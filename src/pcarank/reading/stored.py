@@ -84,12 +84,12 @@ class PartedTable(Table, Generic[Held]):
     def _each(self, work: Callable[..., Outcome], jobs: list[tuple[Any, ...]]) -> Iterable[Outcome]:
         """`work` of each job's arguments, of which the first is a part."""
 
-    def labels(self, position: int | None, rows: Ints | None = None) -> "pd.Index[Any]":
+    def _read_labels(self, position: int | None, rows: Ints | None) -> "pd.Index[Any]":
         if position is not None:
-            return self._labels(position, self.columns[position], rows)
+            return self._column_labels(position, self.columns[position], rows)
         plan = self._plans[0]
         levels = [
-            self._labels(len(self.columns) + level, name, rows)
+            self._column_labels(len(self.columns) + level, name, rows)
             for level, name in enumerate(plan.index_levels)
         ]
         if levels:
@@ -113,7 +113,7 @@ class PartedTable(Table, Generic[Held]):
             return where
         return Text("reading.in_file", where=where, name=plan.origin.name)
 
-    def _labels(self, position: int, name: object, rows: Ints | None) -> "pd.Index[Any]":
+    def _column_labels(self, position: int, name: object, rows: Ints | None) -> "pd.Index[Any]":
         wanted, order = (None, None) if rows is None else np.unique(rows, return_inverse=True)
         jobs = []
         for part, file, survey, first_row in self._parts:

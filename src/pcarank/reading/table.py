@@ -22,6 +22,10 @@ BlockTask = Callable[[Floats, int], Outcome]
 """Takes a rows × columns block, which it must not change, and the number of its first row."""
 
 
+_ROWS_OF_KEPT_LABELS = 2000
+"""Up to here, making a column's labels costs the same for a few rows as for all."""
+
+
 class Kind(IntEnum):
     NUMBER = 0
     TEXT = 1
@@ -77,12 +81,24 @@ class Table(ABC):
         or machines, so they are pure and can be pickled.
         """
 
-    @abstractmethod
     def labels(self, position: int | None, rows: Ints | None = None) -> "pd.Index[Any]":
         """A column of any kind as the user typed it, named after the column; all or some rows.
 
         `None` gives the frame's own index, or for a file the row numbers from 1.
         """
+        if position is None or self.n_rows > _ROWS_OF_KEPT_LABELS:
+            return self._read_labels(position, rows)
+        if position not in self._kept_labels:
+            self._kept_labels[position] = self._read_labels(position, None)
+        whole = self._kept_labels[position]
+        return whole.view() if rows is None else whole[rows]
+
+    @functools.cached_property
+    def _kept_labels(self) -> "dict[int, pd.Index[Any]]":
+        return {}
+
+    @abstractmethod
+    def _read_labels(self, position: int | None, rows: Ints | None) -> "pd.Index[Any]": ...
 
     @abstractmethod
     def locate(self, row: int) -> Text:

@@ -127,7 +127,8 @@ def test_stata_types_and_gaps(tmp_path, version):
     frame = pd.DataFrame({"count": pd.array([1, None, 3], "Int16"), "name": ["A", "", "C"]})
     frame = frame.assign(single=np.float32([0.5, np.nan, 2]), day=days, year=years)
     dates = {"day": "td", "year": "ty"}
-    frame.to_stata(tmp_path / "t.dta", version=version, write_index=False, convert_dates=dates)
+    details = {"convert_dates": dates, "data_label": "Données des régions"}
+    frame.to_stata(tmp_path / "t.dta", version=version, write_index=False, **details)
     table = open_table(tmp_path / "t.dta", PLAIN)
     found = to_frame(table)
     assert found.iloc[2].tolist() == [3, "C", 2, days[2], 2022]

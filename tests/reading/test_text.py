@@ -34,10 +34,14 @@ def test_encodings(encoding):
     assert read(CHINESE.encode(encoding)).equals(read(CHINESE))
 
 
-@pytest.mark.parametrize("word", ["地区", "编号", "年份", "企业", "数学", "人口"])
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_one_chinese_word_is_enough(word, encoding):
-    assert read(TIDY.replace("name", word).encode(encoding)).columns[0] == word
+@pytest.mark.parametrize("word", ["地区", "Größe", "População", "km²", "①", "°C", "≥5", "x±sd"])
+def test_one_word_or_symbol_in_utf8(word):
+    assert read(TIDY.replace("name", word)).columns[0] == word
+
+
+@pytest.mark.parametrize("word", ["Größe", "População"])
+def test_neighbouring_accents_are_not_chinese(word):
+    assert read(TIDY.replace("gdp", word).encode("cp1252")).columns[1] == word
 
 
 def test_a_file_that_is_ascii_until_far_down():

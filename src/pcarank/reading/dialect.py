@@ -8,8 +8,7 @@ from pcarank.notes import Note
 from pcarank.reading.sources import Source
 
 WHITE_SPACE = " "
-_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_ENCODINGS = [*_UNICODE, "gb2312", "gb18030", "cp950", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
 _DELIMITERS = (",", ";", "\t", "|", "，", "；")
 _DELIMITER_NAMES = {"\\t": "\t", "tab": "\t", "space": WHITE_SPACE, "whitespace": WHITE_SPACE}
 _NUMBER = re.compile(r"\d+")
@@ -61,14 +60,16 @@ def choose_delimiter(head: str, asked: str | None) -> str:
 def _detect_encoding(source: Source) -> str:
     from charset_normalizer import from_bytes
 
-    found = from_bytes(
-        _sample(source), cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=0.6
-    )
-    if (best := found.best()) is None:
+    # With ASCII among the choices, the library stops at sound UTF-8.
+    best = from_bytes(
+        _sample(source),
+        cp_isolation=["ascii", *_ENCODINGS],
+        preemptive_behaviour=False,
+        threshold=0.6,
+    ).best()
+    if best is None:
         raise DataError("reading.no_encoding")
-    # The library ranks by likeness to prose, which a table with a word or two cannot show.
-    valid = {name for match in found for name in match.could_be_from_charset}
-    return "utf_8" if "utf_8" in valid else "gb18030" if "gb2312" in valid else best.encoding
+    return best.encoding.replace("ascii", "utf_8")
 
 
 def _sample(source: Source) -> bytes:

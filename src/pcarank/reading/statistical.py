@@ -88,11 +88,12 @@ def _stata_encoding(content: bytes) -> str | None:
         return None
     about = _read(pyreadstat.read_dta, content, "latin1", metadataonly=True)[1]
     names = [name for name, kind in about.readstat_variable_types.items() if kind == "string"]
-    texts = [*about.column_names, *(t for of in about.value_labels.values() for t in of.values())]
+    texts = [about.file_label, *about.notes, *about.column_names, *about.column_labels]
+    texts += [label for labels in about.value_labels.values() for label in labels.values()]
     if names:
         cells = _read(pyreadstat.read_dta, content, "latin1", usecols=names)[0]
         texts += pd.unique(cells.to_numpy().ravel()).tolist()
-    sample = "\n".join(map(str, texts)).encode("latin1")
+    sample = "\n".join(map(str, filter(None, texts))).encode("latin1")
     return choose_encoding(Source("", len(sample), sample), None)
 
 

@@ -179,3 +179,11 @@ def test_many_names_stay_with_their_scores():
     expected = evaluate(frame).ranking
     assert result.ranking.index.equals(expected.index.map("地区{}".format))
     assert result.ranking.index.name == "name"
+
+
+def test_json_holds_integers_of_any_size():
+    frame = correlated().set_axis([10**20 + row for row in range(40)])
+    result = evaluate(frame, seed=2**70)
+    document = json.loads(result.to_bytes("json", robustness=result.robustness(10, seed=2**70)))
+    assert document["options"]["seed"] == document["robustness"]["seed"] == 2**70
+    assert [row["row"] for row in document["ranking"]] == result.ranking.index.tolist()

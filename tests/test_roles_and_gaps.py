@@ -17,6 +17,7 @@ YEARS = WHOLE + 1880
         *((name, WHOLE) for name in ("uCode", "Country Code", "Unnamed: 0", "企业ID")),
         *((name, YEARS) for name in ("year", "年份", "Time", "fiscal year", "统计年度")),
         *((name, WHOLE - 99) for name in ("Rank", "overall ranking", "排名", "综合名次")),
+        ("rank", np.tile([1, 2.5, 2.5, 4], 10)),
         ("anything", np.arange(1, 41)),
         ("anything", np.arange(40)),
         ("when", pd.date_range("2020-01-01", periods=40)),
@@ -38,7 +39,7 @@ def test_labels_that_look_like_numbers_are_left_out_with_a_note(header, values):
             for name in ("patents per year", "acid", "commute time", "years", "2020年")
         ),
         ("Time", WHOLE / 7),
-        ("rank", WHOLE % 4 + 1),
+        ("rank", WHOLE / 140),
     ],
 )
 def test_real_indicators_are_not_mistaken_for_labels(header, values):
@@ -50,9 +51,11 @@ def test_a_file_with_indicators_in_rows_is_not_ranked_as_it_stands(tmp_path):
     frame.T.rename_axis("Indicator").to_csv(path := tmp_path / "t.csv")
     with pytest.raises(DataError, match=r"seem to be in rows.*--transpose.*--no-transpose"):
         evaluate(path)
+    with pytest.raises(DataError, match="--transpose"):
+        evaluate(path, directions={"x0": "-"})
     assert evaluate(path, transpose=True).ranking.index.equals(evaluate(frame).ranking.index)
     assert set(evaluate(path, transpose=False).ranking.index) == set(frame.columns)
-    assert set(evaluate(path, columns=frame.index[:5]).ranking.index) == set(frame.columns)
+    assert set(evaluate(path, id="Indicator").ranking.index) == set(frame.columns)
 
 
 def test_naming_a_column_makes_it_an_indicator():

@@ -17,7 +17,7 @@ def written(value: object, decimal: str = ".") -> str:
         return value
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
-    if isinstance(value, datetime.datetime):
+    if isinstance(value, datetime.datetime | datetime.timedelta):
         return str(value).removesuffix(" 00:00:00")
     return str(value).replace(".", decimal) if pd.api.types.is_number(value) else str(value)
 

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from reading.samples import BODY, CLEAN, TIDY, assert_clean, codes, opened, read, refusal
+from reading.samples import BODY, CLEAN, TIDY, assert_clean, codes, opened, read, refusal, xlsx
 
 import pcarank
 from pcarank import DataError
@@ -203,6 +205,25 @@ def test_transposing_is_suggested_only_where_the_file_looks_so():
     assert "looks_transposed" in codes(opened(SIDEWAYS))
     assert "looks_transposed" not in codes(opened(SIDEWAYS, transpose=False))
     assert codes(opened(TIDY)) == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "is_unit"),
+    [
+        *((unit, True) for unit in ("(万吨)", "（元/人）", " (% of GDP)", " (kg)", "(上年=100)")),
+        *((remark, False) for remark in (" (Upper Rhine)", "（个人独资）", " (5 kg)", " (M)")),
+    ],
+)
+def test_only_units_in_the_labels_make_a_file_look_transposed(ending, is_unit):
+    text = re.sub("(?m)^([A-D]),", rf"\1{ending},", TIDY)
+    assert ("looks_transposed" in codes(opened(text))) == is_unit
+
+
+def test_names_are_filled_down_beside_a_sheets_fractional_periods():
+    quarters = (2020, 2020.25, 2020.5, 2020.75)
+    rows = [[None if at else n, q, q / 7, at + 0.5] for n in "ABC" for at, q in enumerate(quarters)]
+    frame = read(xlsx([["name", "year", "a", "b"], *rows]), "t.xlsx")
+    assert frame["name"].tolist() == sorted("ABC" * 4)
 
 
 @pytest.mark.parametrize(

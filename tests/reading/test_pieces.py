@@ -91,7 +91,7 @@ def test_numeric_labels_are_read_again_as_typed_if_the_file_is_unchanged(save):
     assert table.labels(5)[499] == "1.10"
     save(LINES)
     with pytest.raises(DataError, match=r"large\.csv: The file changed"):
-        table.labels(5)
+        table.labels(4)
 
 
 class FullDisk(io.BytesIO):

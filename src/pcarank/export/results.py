@@ -16,6 +16,7 @@ from pcarank.version import __version__
 
 LARGEST_TABLE = 2_000_000
 """Cells. A larger table, other than the ranking, is named under "omitted" instead."""
+_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_DATETIME
 _COMPONENT_TABLES = (
     "variance",
     "retention",
@@ -49,7 +50,7 @@ def write_json(
         names += ["dimension_weights", "weights_by_dimension"]
     document = {
         "written_by": f"pcarank {__version__}",
-        "options": analysis.spec.options(),
+        "options": {key: _any_size(value) for key, value in analysis.spec.options().items()},
         "notes": _notes(analysis.notes, lang),
         **{name: _plain(getattr(analysis, name)) for name in names},
         **_components(analysis),
@@ -62,13 +63,16 @@ def write_json(
         document["across_dimensions"] = None if across is None else _components(across)
     if robustness is not None:
         document["robustness"] = {
-            **{key: getattr(robustness, key) for key in ("draws", "level", "seed", "top")},
+            **{
+                key: _any_size(getattr(robustness, key))
+                for key in ("draws", "level", "seed", "top")
+            },
             "notes": _notes(robustness.notes, lang),
             **{name: _plain(getattr(robustness, name)) for name in _ROBUSTNESS_TABLES},
         }
     for number, (key, value) in enumerate(document.items()):
         file.write(f'{"," if number else "{"}\n"{key}": '.encode())
-        file.write(orjson.dumps(value, default=str, option=orjson.OPT_SERIALIZE_NUMPY))
+        file.write(orjson.dumps(value, default=str, option=_OPTIONS))
     file.write(b"\n}\n")
 
 
@@ -99,6 +103,12 @@ def _plain(table: "pd.DataFrame | pd.Series[Any]") -> Any:
 
 def _values(column: "pd.Series[Any]") -> list[Any]:
     """orjson writes NaN as null, but would write pandas' other gaps as words."""
-    if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":
-        column = column.astype(object).where(column.notna(), None)
-    return column.tolist()
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return column.tolist()
+    values = column.astype(object).where(column.notna(), None).tolist()
+    return list(map(_any_size, values)) if column.dtype == object else values
+
+
+def _any_size(value: object) -> object:
+    """orjson refuses integers beyond 64 bits, such as some seeds and codes."""
+    return orjson.Fragment(str(value)) if type(value) is int else value

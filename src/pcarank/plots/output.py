@@ -85,8 +85,9 @@ def save_figures(
         figure = page_figure(analysis, kind, lang, robustness)
         paths = [folder / f"{kind}.{file_format}" for file_format in FORMATS]
         for path, file_format in zip(paths, FORMATS, strict=True):
+            content = encode(figure, file_format)
             with replacing(path, analysis.origin.paths) as file:
-                file.write(encode(figure, file_format))
+                file.write(content)
         return paths
 
     kinds = figure_kinds(analysis, robustness is not None)

@@ -239,8 +239,8 @@ def _are_whole(values: Floats) -> bool:
 
 
 def _are_places(values: Floats) -> bool:
-    """Places seldom repeat, unlike a grade such as an academic rank."""
-    return _are_whole(values) and 2 * len(set(values[values >= 1])) > len(values)
+    """From 1, with halves where ties were averaged."""
+    return _are_whole(2 * values) and bool((values >= 1).all())
 
 
 def _are_periods(values: Floats, header: Column) -> bool:

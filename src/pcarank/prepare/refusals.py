@@ -7,6 +7,7 @@ from pcarank.core.moments import Moments
 from pcarank.errors import DataError
 from pcarank.locale import Text
 from pcarank.prepare.gaps import by_count
+from pcarank.prepare.names import ColumnFinder
 from pcarank.prepare.roles import Roles, require_numbers
 from pcarank.prepare.rows import Rows
 from pcarank.prepare.survey import Survey
@@ -20,9 +21,12 @@ _SMALLEST_MEAN = 1e-140
 
 def check_orientation(table: Table, spec: Spec) -> None:
     """Ranking a file's indicators by its regions would look like a result."""
-    if not (spec.columns or spec.directions or spec.dimensions):
-        for note in table.notes:
-            if note.code == "looks_transposed":
+    members = (name for names in spec.dimensions.values() for name in names)
+    named = (spec.id, *(spec.columns or ()), *spec.directions, *members)
+    for note in table.notes:
+        if note.code == "looks_transposed":
+            finder = ColumnFinder(table.columns)
+            if all(name is None or finder.get(name) is None for name in named):
                 raise DataError(note.key, **note.params)
 
 

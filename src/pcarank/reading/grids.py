@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcarank.arrays import Ints
-from pcarank.reading.layout import Layout, find_layout, head_of
+from pcarank.reading.layout import Layout, are_years, find_layout, head_of
 from pcarank.reading.pieces import Cells, Plan, Rules
 from pcarank.reading.table import Origin
 from pcarank.reading.tally import looks_whole
@@ -50,7 +50,8 @@ def _column(cells: Sequence[Any], decimal: str, verbatim: bool) -> pa.Array:
     if types <= {float, int, NoneType}:
         values = np.array(cells, np.float64)
         numbers = pa.array(values, from_pandas=True)
-        if not verbatim and not looks_whole(values):
+        # Codes, and periods such as 2020.25, are labels as typed.
+        if not (verbatim or looks_whole(values) or are_years(np.floor(values[values == values]))):
             return numbers
         # From here on Arrow writes exponents, which would spoil an identifier.
         if np.fmax.reduce(np.abs(values), initial=0) < 1e10:

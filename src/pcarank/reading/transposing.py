@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcarank.notes import LeftOut, Note
+from pcarank.reading.cells import UNITS
 from pcarank.reading.grids import grid_layout, plan_grid
 from pcarank.reading.limits import check_grid
 from pcarank.reading.pieces import Plan
@@ -15,7 +16,9 @@ from pcarank.reading.table import Kind, Table
 from pcarank.spec import ReadOptions
 
 _HEADS_INDICATORS = r"(?i)(指标|指標|变量)(名称?)?|(indicator|variable|series|metric)s?( name)?"
-_HAS_UNIT = r".+[(（\[].*(元|人|吨|个|米|%|％|\$|率|万|亿|kg|km|usd|per |years).*[)）\]]"
+_UNIT = rf"{UNITS}|per \w.*|[^()（）]*(?:[%％‰$]|=100)[^()（）]*"
+_HAS_UNIT = re.compile(rf"(?i).+[(（\[](?![a-z][)）\]])(?:{_UNIT})[)）\]]")
+"""A single letter in brackets is more often a group, such as (M), than metres."""
 
 
 def transposed(open_upright: Callable[[ReadOptions], Table], options: ReadOptions) -> Table:
@@ -57,11 +60,11 @@ def _plan_transposed(table: Table, options: ReadOptions) -> Plan:
 def suggest_transposing(table: Table) -> tuple[Note, ...]:
     """A note if the rows are named like indicators and the columns are not."""
     texts = np.flatnonzero(table.kinds == Kind.TEXT)[:3].tolist()
-    if table.n_rows > 2000 or any(re.match(_HAS_UNIT, str(name)) for name in table.names[:20]):
+    if table.n_rows > 2000 or any(_HAS_UNIT.match(str(name)) for name in table.names[:20]):
         return ()
     for position in texts:
         labels = [label for label in table.labels(position).tolist() if isinstance(label, str)]
-        with_units = [label for label in labels if re.match(_HAS_UNIT, label, re.IGNORECASE)]
+        with_units = [label for label in labels if _HAS_UNIT.match(label)]
         headed = re.fullmatch(_HEADS_INDICATORS, str(table.names[position]))
         if len(set(labels)) == table.n_rows and (headed or 2 * len(with_units) > len(labels)):
             return (LeftOut("reading.looks_transposed", example=(with_units or labels)[0]),)

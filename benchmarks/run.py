@@ -96,7 +96,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--only", default="", help="run the cases whose names hold this text")
-    parser.add_argument("--budget", type=float, default=1.5, help="seconds to spend on each case")
+    parser.add_argument("--budget", type=float, default=1.2, help="seconds to spend on each case")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     libraries = ", ".join(f"{name} {version(name)}" for name in _LIBRARIES)

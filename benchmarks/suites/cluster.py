@@ -1,4 +1,7 @@
-"""A Dask cluster on this machine, beside a Dask script and beside one process, on Parquet files."""
+"""A Dask cluster on this machine, beside a Dask script and beside one process, on Parquet files.
+
+The frame is not persisted. The floor is Dask reading it twice, for the moments and the scores.
+"""
 
 from contextlib import contextmanager
 from functools import partial
@@ -42,7 +45,13 @@ def cases(folder):
                         partial(_here, files, wanted),
                         None,
                     )
-                yield Case(f"`.ranking`, {size}", "Dask script", ours, partial(_by_script, files))
+                yield Case(
+                    f"`.ranking`, {size}",
+                    "Dask script",
+                    ours,
+                    partial(_by_script, files),
+                    floor=partial(_read_twice, files),
+                )
 
 
 def _on_the_cluster(files, wanted):
@@ -51,6 +60,12 @@ def _on_the_cluster(files, wanted):
 
 def _here(files, wanted):
     return getattr(pcarank.evaluate(files), wanted)
+
+
+def _read_twice(files):
+    frame = dd.read_parquet(files)
+    for _ in ("moments", "scores"):
+        frame.map_partitions(lambda part: part.iloc[:, 0], meta=(None, float)).compute()
 
 
 def _by_script(files):

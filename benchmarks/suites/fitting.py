@@ -1,4 +1,7 @@
-"""`evaluate(...).ranking` on tables in memory, of many shapes and kinds."""
+"""`evaluate(...).ranking` on tables in memory, of many shapes and kinds.
+
+The floor is one XᵀX, one product and one sort, with no centring, checks or labels.
+"""
 
 import tracemalloc
 from functools import partial

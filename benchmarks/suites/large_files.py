@@ -1,4 +1,8 @@
-"""The command on small and very large files, beside the least script that writes the ranking."""
+"""The command on small and very large files, beside the least script that writes the ranking.
+
+The floor is a process that imports pandas, reads and writes with Arrow, and does the barest
+arithmetic in between.
+"""
 
 import numpy as np
 import polars as pl

@@ -1,6 +1,7 @@
 """Each format: `pcarank.read` beside pandas' fastest reader, and from the file to its ranking.
 
-The floor is the library that pcarank parses with, called alone.
+The floor is the library that pcarank parses with, called alone; for a ranking, followed by
+`evaluate` on the table in memory.
 """
 
 from functools import partial

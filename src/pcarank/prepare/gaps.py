@@ -13,6 +13,7 @@ from pcarank.prepare.panel import Panel
 from pcarank.reading.table import Table
 
 _GROUP_CELLS = 8_000_000
+_ROWS_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,9 @@ def mean_fill(table: Table, positions: Ints, weighted: bool) -> ConstantFill:
 
 def median_fill(table: Table, positions: Ints, weights: Floats | None) -> ConstantFill:
     medians: list[float] = []
+    each = in_order if table.n_rows >= _ROWS_WORTH_THREADS else map
     for _, values in _column_groups(table, positions):
-        medians += in_order(lambda column: median(column.copy(), weights), list(values.T))
+        medians += each(lambda column: median(column.copy(), weights), list(values.T))
     return ConstantFill(np.array(medians))
 
 

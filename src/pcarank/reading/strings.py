@@ -71,8 +71,10 @@ def from_pandas(values: Any, decimal: str = ".") -> pa.Array:
     if isinstance(values.dtype, pd.CategoricalDtype):
         codes = pa.array(values.codes, mask=values.codes < 0)
         return from_pandas(values.categories.array, decimal).take(codes)
-    if isinstance(values, pd.arrays.NumpyExtensionArray) and values.dtype.kind == "O":
-        return from_pandas(np.asarray(values), decimal)
+    if isinstance(values, pd.arrays.NumpyExtensionArray) and values.dtype.kind in "Ofiu":
+        # Numbers then pass without a copy, and NaN stays NaN.
+        array = np.asarray(values)
+        return from_pandas(array, decimal) if array.dtype == object else pa.array(array)
     return plain(pa.array(values, from_pandas=True))
 
 

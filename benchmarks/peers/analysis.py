@@ -8,7 +8,7 @@ from factor_analyzer import calculate_bartlett_sphericity, calculate_kmo
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from peers.rankings import ranking_of, varimax, weights_of
+from peers.rankings import chance_values, ranking_of, varimax, weights_of
 
 
 def analysed(frame):
@@ -29,8 +29,8 @@ def analysed(frame):
     variance = {"eigenvalue": eigenvalues, "share": shares, "cumulative": shares.cumsum()}
     return SimpleNamespace(
         n_components=p,
-        # A flat stand-in, which spares the script the simulations of parallel analysis.
-        chance_eigenvalues=np.ones(len(eigenvalues)),
+        # Simulating a long table at its own length would take the script most of its time.
+        chance_eigenvalues=chance_values((min(len(frame), 100), len(eigenvalues))),
         descriptives=frame.agg(["count", "mean", "std", "min", "max"]).T,
         correlation=pd.DataFrame(np.corrcoef(z.T), frame.columns, frame.columns),
         adequacy=pd.Series([calculate_kmo(frame)[1], *calculate_bartlett_sphericity(frame)]),

@@ -103,10 +103,11 @@ def _plain(table: "pd.DataFrame | pd.Series[Any]") -> Any:
 
 def _values(column: "pd.Series[Any]") -> list[Any]:
     """orjson writes NaN as null, but would write pandas' other gaps as words."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-        return column.tolist()
-    values = column.astype(object).where(column.notna(), None).tolist()
-    return list(map(_any_size, values)) if column.dtype == object else values
+    values = column.tolist()
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
+        return values
+    gaps = column.isna().tolist()
+    return [None if gap else _any_size(value) for value, gap in zip(values, gaps, strict=True)]
 
 
 def _any_size(value: object) -> object:

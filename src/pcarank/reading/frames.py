@@ -76,7 +76,7 @@ class FrameTable(Table):
             rows = self._kept if rows is None else self._kept[rows]
         if position is None:
             return self._frame.index if rows is None else self._frame.index[rows]
-        name = self.columns[position]
+        name = self.names[position]
         text = self._texts.get(position)
         if text is not None and position not in self._ordered:
             return as_labels([text if rows is None else text.take(rows)], name)

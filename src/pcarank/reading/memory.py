@@ -41,7 +41,9 @@ def arrow_frame(data: object) -> pd.DataFrame:
         table = pa.table(data)
     except (pa.ArrowException, TypeError) as error:
         raise unsupported(data) from error
-    frame: pd.DataFrame = table.to_pandas(split_blocks=True, date_as_object=False)
+    # A block for each column saves a copy, and costs time in every pass.
+    is_large = table.num_rows * table.num_columns * 8 > _LARGEST_COPIED_BYTES
+    frame: pd.DataFrame = table.to_pandas(split_blocks=is_large, date_as_object=False)
     return frame
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pcarank.arrays import Ints
 from pcarank.errors import DataError
@@ -16,6 +17,7 @@ from pcarank.prepare.cells import describe_row
 from pcarank.prepare.names import spelled_alike
 from pcarank.prepare.panel import Panel
 from pcarank.prepare.projection import pick_rows
+from pcarank.reading.strings import plain
 from pcarank.reading.table import Table
 from pcarank.writing import label_text
 
@@ -62,10 +64,14 @@ class Rows:
             return self.panel.index(rows)
         if isinstance(rows, slice):
             return self.labels[rows]
-        if len(rows) < _ROWS_TAKEN_IN_PARTS or not isinstance(self.labels.dtype, pd.StringDtype):
+        is_arrow_text = isinstance(self.labels.array, pd.arrays.ArrowStringArray)
+        if len(rows) < _ROWS_TAKEN_IN_PARTS or not is_arrow_text:
             return self.labels.take(rows)
-        first, *rest = in_order(self.labels.take, np.array_split(rows, thread_count()))
-        return first.append(rest)
+        # Joined here, or each thread would join the chunks for itself.
+        whole = plain(pa.array(self.labels.array))
+        parts = list(in_order(whole.take, np.array_split(rows, thread_count())))
+        taken = pd.array(pa.chunked_array(parts), self.labels.dtype)
+        return pd.Index(taken, name=self.labels.name, copy=False)
 
     def blank(self, valueless: Ints) -> Ints:
         """Those of the rows with no value that have no label either; they are ignored."""

@@ -70,7 +70,7 @@ class Rows:
         # Joined here, or each thread would join the chunks for itself.
         whole = plain(pa.array(self.labels.array))
         parts = list(in_order(whole.take, np.array_split(rows, thread_count())))
-        taken = pd.array(pa.chunked_array(parts), self.labels.dtype)
+        taken: Any = pd.array(pa.chunked_array(parts), self.labels.dtype)
         return pd.Index(taken, name=self.labels.name, copy=False)
 
     def blank(self, valueless: Ints) -> Ints:

@@ -63,11 +63,8 @@ def _kaiser_normalised(loadings: Floats) -> Floats:
 def _svd_iteration(rows: Floats, growth: float, steps: int, exact_steps: int) -> Floats:
     """From the identity, until the sum of singular values grows by less than `growth`."""
     count, p, _ = rows.shape
-    turns, members, identity = (
-        np.empty((count, p, p)),
-        np.arange(count),
-        np.eye(p, dtype=rows.dtype),
-    )
+    turns, members = np.empty((count, p, p)), np.arange(count)
+    identity = np.eye(p, dtype=rows.dtype)
     b, columns, needed, turn = rows, rows.mT.copy(), np.zeros(count), identity
     for step in range(steps):
         target = (b * centred_squares(b)) @ columns
@@ -144,11 +141,11 @@ def _next_step(point: Point, radius: Floats) -> tuple[Floats, Bools]:
 def _careful_step(point: Point, radius: Floats) -> tuple[Floats, Bools]:
     count, p, m = point.b.shape
     sloping = dot(point.slope, point.slope).ravel() > (100 * _NO_SLOPE * m) ** 2
-    rough = point.in_single_precision() if _is_large_stack(point.b) else point
-    if sloping.all():
-        return rough.truncated_step(radius), ~sloping
     step, is_last = np.zeros((count, p, p)), ~sloping
     if sloping.any():
+        rough = point.in_single_precision() if _is_large_stack(point.b) else point
+        if sloping.all():
+            return rough.truncated_step(radius), is_last
         step[sloping] = rough.take(sloping).truncated_step(radius[sloping])
     troughs = np.triu(point.take(is_last).pair_curvatures()[0] < -1e-9 * m, 1).reshape(-1, p * p)
     # The criterion is a sinusoid in four times a pair's angle: its peak is 45° from a trough.

@@ -14,6 +14,7 @@ from pcarank.locale import Lang, printable, say
 from pcarank.notes import Note
 from pcarank.robustness import Robustness
 from pcarank.spec import RANKING_COLUMNS
+from pcarank.writing import numbered
 
 _FORMULA_TERMS = 12
 _LINE_WIDTH = 96
@@ -112,7 +113,7 @@ def _formulas(analysis: Analysis, lang: Lang) -> Iterator[str]:
     if analysis.method in ("composite", "factor") and not analysis.spec.dimensions:
         letter = "F" if analysis.method == "composite" else "f"
         shares = analysis.component_weights
-        yield _sum(score, shares.tolist(), (f"{letter}{k + 1}" for k in range(len(shares))))
+        yield _sum(score, shares.tolist(), numbered(letter, len(shares)))
     coefficients = analysis.coefficients
     terms = (f"z({cell_text(name)})" for name in coefficients.index)
     yield _sum(score, coefficients.tolist(), terms)

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from matplotlib.axis import Axis
 from matplotlib.ticker import Formatter, MaxNLocator
 
-from pcarank.plots.lettering import (
-    number,
-)
+from pcarank.plots.lettering import number
 
 
 class _Numbers(Formatter):

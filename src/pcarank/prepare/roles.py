@@ -22,7 +22,7 @@ class Roles:
     row_weights: int | None
     indicators: Ints
     unused: dict[int, str]
-    """Why each other is left out: text, date, empty, identifier, period, rank or excluded."""
+    """Why a column is left out: text, date, empty, identifier, period, rank or excluded."""
     period_candidates: tuple[int, ...]
     """Columns that would make the table a panel, if they tell repeated labels apart."""
 

@@ -41,9 +41,8 @@ def open_statistical(source: Source, origin: Origin, options: ReadOptions) -> Ta
     for name, labels in about.variable_value_labels.items():
         if name in frame and _are_names(frame[name], labels):
             frame[name] = frame[name].map(labels)
-    for name, kind in about.readstat_variable_types.items():
-        if kind == "string":
-            frame[name] = frame[name].replace("", None)
+    for name in _text_columns(about):
+        frame[name] = frame[name].replace("", None)
     frame.index = pd.RangeIndex(1, len(frame) + 1)
     if frame.iloc[:, :1].isna().any(axis=None):
         frame = frame.dropna(how="all")
@@ -62,12 +61,9 @@ def _read_stata(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any
     about = _read(pyreadstat.read_dta, content, encoding, metadataonly=True)[1]
     names = about.column_names
     check_width(len(names))
-    others = [
-        name
-        for name in names
-        if about.readstat_variable_types[name] == "string"
-        or _STATA_DATE.match(about.original_variable_types[name] or "")
-    ]
+    formats = about.original_variable_types
+    dates = [name for name in names if _STATA_DATE.match(formats[name] or "")]
+    others = list({*_text_columns(about), *dates})
     # Reading every row, this also finds a file that was cut short.
     frame = _read(pyreadstat.read_dta, content, encoding, usecols=others or names[:1])[0]
     if not others:
@@ -87,14 +83,17 @@ def _stata_encoding(content: bytes) -> str | None:
     if re.match(_STATA_IN_UTF8, content):
         return None
     about = _read(pyreadstat.read_dta, content, "latin1", metadataonly=True)[1]
-    names = [name for name, kind in about.readstat_variable_types.items() if kind == "string"]
     texts = [about.file_label, *about.notes, *about.column_names, *about.column_labels]
     texts += [label for labels in about.value_labels.values() for label in labels.values()]
-    if names:
+    if names := _text_columns(about):
         cells = _read(pyreadstat.read_dta, content, "latin1", usecols=names)[0]
         texts += pd.unique(cells.to_numpy().ravel()).tolist()
     sample = "\n".join(map(str, filter(None, texts))).encode("latin1")
     return choose_encoding(Source("", len(sample), sample), None)
+
+
+def _text_columns(about: Any) -> list[str]:
+    return [name for name, kind in about.readstat_variable_types.items() if kind == "string"]
 
 
 def _are_names(codes: "pd.Series[float]", labels: dict[float, str]) -> bool:

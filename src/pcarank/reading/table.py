@@ -78,7 +78,7 @@ class Table(ABC):
         """`task` of each block of the numeric columns at `positions`, in row order.
 
         Blocks are float64 with NaN for a gap, and none is empty. Tasks may run on other threads
-        or machines, so they are pure and can be pickled.
+        and, if the table is `remote`, on other machines, where they must be pure and picklable.
         """
 
     def labels(self, position: int | None, rows: Ints | None = None) -> "pd.Index[Any]":
@@ -118,7 +118,7 @@ class Table(ABC):
         return self.gather(positions, _transposed, len(positions)).T
 
     def gather(self, positions: Ints, task: BlockTask[Floats], height: int) -> Floats:
-        """The `height` × rows outcomes of `map`, side by side, without holding each of them."""
+        """The `height` × rows outcomes of `map`, side by side; each thread writes its own."""
         whole = np.empty((height, self.n_rows))
 
         def place(block: Floats, first_row: int) -> None:

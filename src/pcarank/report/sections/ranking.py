@@ -8,9 +8,7 @@ from pcarank.analysis.standing import Standing, standing
 from pcarank.locale import Text
 from pcarank.report.document import Style
 from pcarank.report.draft import Draft
-from pcarank.report.sections.makeup import (
-    add_makeup,
-)
+from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods
 from pcarank.report.sections.readings import ROUNDING, leaders_and_last, says
 from pcarank.report.sections.rows import (

@@ -40,11 +40,11 @@ def test_merged_moments_equal_the_weighted_covariance(offset):
         np.testing.assert_allclose(merged.mean, np.average(values, 0, weights) + offset, rtol=1e-15)
 
 
-@pytest.mark.parametrize("rooted", [False, True])
-def test_resampled_moments_equal_those_of_repeated_rows(rooted):
+@pytest.mark.parametrize("is_factored", [False, True])
+def test_resampled_moments_equal_those_of_repeated_rows(is_factored):
     random = np.random.default_rng(1)
     values, repeats = random.normal(size=(12, 5)), random.integers(4, size=(3, 12))
-    stack = resampled_moments(values - values[0], values[0], repeats, None, rooted)
+    stack = resampled_moments(values - values[0], values[0], repeats, None, is_factored)
     for comoment, mean, counts in zip(stack.comoment.dense(), stack.mean, repeats, strict=True):
         rows = np.repeat(values, counts, axis=0)
         np.testing.assert_allclose(comoment, np.cov(rows.T) * (len(rows) - 1), atol=1e-12)

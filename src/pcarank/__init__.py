@@ -9,8 +9,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pcarank.errors import DataError
-from pcarank.notes import DataWarning, Note
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import DataWarning, Note
 from pcarank.version import __version__
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.errors import blaming
-from pcarank.notes import warn_of_left_out
+from pcarank.messages.errors import error_source
+from pcarank.messages.notes import warn_of_left_out
 from pcarank.prepare.levels import named_levels_as_columns, with_roles_of_levels
 from pcarank.prepare.study import prepare
 from pcarank.reading import open_table, to_frame
@@ -62,7 +62,7 @@ def evaluate(
         dimension_weights: The dimensions' weights, if PCA is not to set them.
         row_weights: A column of survey weights.
         grades: A number of quantile classes, or cut points on `score_100`.
-        seed: For all that is random.
+        seed: Random seed.
         sheet, header_row, transpose, encoding, delimiter, decimal, keep_totals: As for `read`.
 
     Raises:
@@ -101,14 +101,14 @@ def read(
     options = dict(locals())
     table = open_table(options.pop("path"), Spec.reading_only(options))
     warn_of_left_out(table.notes)
-    with blaming(table.origin.name):
+    with error_source(table.origin.name):
         return to_frame(table)
 
 
 def fit_study(data: Any, spec: Spec) -> Fitted:
     spec = with_roles_of_levels(data, spec)
     table = open_table(named_levels_as_columns(data, spec.id, spec.time), spec.reading)
-    with blaming(table.origin.name):
+    with error_source(table.origin.name):
         fitted = Fitted(prepare(table, spec))
         if not table.remote:
             # Now, while an array that was not copied is sure to be as the fit saw it.

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pcarank.analysis import Analysis
-from pcarank.atomic import PathLike, replacing
-from pcarank.checks import one_of
 from pcarank.export.formats import RANKING_FORMATS, check_rows, format_of, write_ranking
 from pcarank.export.grids import Block, as_html, as_text
 from pcarank.export.summary import note_lines, summary
-from pcarank.locale import LANGUAGES, Lang
+from pcarank.messages import LANGUAGES, Lang
 from pcarank.robustness import Robustness
+from pcarank.spec.checks import one_of
+from pcarank.support.atomic import PathLike, replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

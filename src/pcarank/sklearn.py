@@ -15,12 +15,12 @@ from sklearn.utils.validation import (
 )
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.arrays import Floats
 from pcarank.prepare.projection import Projection
 from pcarank.prepare.study import prepare
 from pcarank.reading import open_table
 from pcarank.result import Result
 from pcarank.spec import Spec
+from pcarank.support.arrays import Floats
 
 _WEIGHT_COLUMN = "\0weight"
 _FEW_ROWS = 10_000

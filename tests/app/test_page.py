@@ -15,7 +15,7 @@ import pcarank
 from pcarank.app import session
 from pcarank.app.examples import EXAMPLES as EXAMPLE_NAMES
 from pcarank.app.outcome import Outcome
-from pcarank.locale import LANGUAGES
+from pcarank.messages import LANGUAGES
 from pcarank.plots import KINDS
 from pcarank.spec import CHOICES, RULES
 

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 from tables import correlated, panel
 
 from pcarank import evaluate
-from pcarank.locale import catalogue
+from pcarank.messages import catalogue
 from pcarank.plots import figure_kinds
 from pcarank.plots.lettering import all_fitted, covers, number, width_of
 from pcarank.plots.output import page_figure

@@ -5,7 +5,7 @@ from reading.samples import BODY, CLEAN, TIDY, assert_clean, codes, opened, read
 
 import pcarank
 from pcarank import DataError
-from pcarank.notes import LeftOut
+from pcarank.messages.notes import LeftOut
 
 HEADER = "name,gdp,pop,area\n"
 

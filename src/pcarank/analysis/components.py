@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Floats
 from pcarank.core.adequacy import Suitability, suitability
 from pcarank.core.components import Components
 from pcarank.core.fit import Stage
 from pcarank.core.methods import component_shares
 from pcarank.core.scatter import Scatter
-from pcarank.errors import DataError
-from pcarank.lazy import Immutable, table
-from pcarank.locale import Text
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
 from pcarank.prepare.refusals import LARGEST_MATRIX
 from pcarank.spec import RULES
-from pcarank.writing import numbered
+from pcarank.support.arrays import Floats
+from pcarank.support.lazy import Immutable, table
+from pcarank.support.writing import numbered
 
 
 @dataclass(frozen=True)

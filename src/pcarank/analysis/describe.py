@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Floats, Ints
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.gaps import Fill
+from pcarank.prepare.filling import Fill
 from pcarank.prepare.study import Study
-from pcarank.prepare.survey import Survey, Surveyor
+from pcarank.prepare.summary import Summariser, Summary
+from pcarank.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
 class _Description:
-    survey: Survey
+    summary: Summary
     lowest: Floats
     highest: Floats
 
@@ -25,19 +25,21 @@ class _Description:
             np.minimum(self.lowest, other.lowest),
             np.maximum(self.highest, other.highest),
         )
-        return _Description(self.survey.merge(other.survey), lowest, highest)
+        return _Description(self.summary.merge(other.summary), lowest, highest)
 
 
 def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """Over the rows of the fit, with their weights."""
     table, weighted = study.table, study.roles.row_weights is not None
-    rooted = study.moments.comoment.rooted
-    task = partial(_describe, Surveyor(Directions.of({}, len(names)), study.fill, weighted, rooted))
-    if rooted:
+    is_factored = study.moments.comoment.is_factored
+    task = partial(
+        _describe, Summariser(Directions.of({}, len(names)), study.fill, weighted, is_factored)
+    )
+    if is_factored:
         found = task(table.numbers(study.positions), 0)
     else:
         found = table.reduce(study.positions, task, _Description.merge)
-    moments = found.survey.moments or study.moments
+    moments = found.summary.moments or study.moments
     to_variance = moments.covariance_factor(study.design.convention.ddof)
     sd = np.sqrt(np.maximum(moments.comoment.diagonal(), 0) * to_variance)
     columns = {
@@ -46,7 +48,7 @@ def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
         "sd": sd * (found.highest > found.lowest),
         "min": found.lowest,
         "max": found.highest,
-        "gaps": study.survey.gaps + study.survey.filled,
+        "gaps": study.summary.gaps + study.summary.filled,
     }
     return pd.DataFrame(columns, names)
 
@@ -55,22 +57,22 @@ def filled_cells(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """A row per filled cell: the row's label, the indicator and the value put in."""
     rows: Ints = np.empty(0, dtype=np.intp)
     columns, values = rows, np.empty(0)
-    if study.fill is not None and study.survey.filled.any():
+    if study.fill is not None and study.summary.filled.any():
         found = study.table.map(study.roles.indicators, partial(_filled, study.fill))
         rows, columns, values = map(np.concatenate, zip(*found, strict=True))
     return pd.DataFrame({"indicator": names[columns], "value": values}, study.rows.index(rows))
 
 
-def _describe(surveyor: Surveyor, block: Floats, start: int) -> _Description:
-    values = block[:, : len(surveyor.directions.signs)]
-    if surveyor.fill is not None:
-        values = surveyor.fill(values, start)
+def _describe(summarise: Summariser, block: Floats, start: int) -> _Description:
+    values = block[:, : len(summarise.directions.signs)]
+    if summarise.fill is not None:
+        values = summarise.fill(values, start)
     fitted = ~np.isnan(values).any(axis=1)
-    if surveyor.weighted:
+    if summarise.weighted:
         fitted &= block[:, -1] > 0
     values = values if fitted.all() else values[fitted]
     lowest, highest = values.min(axis=0, initial=np.inf), values.max(axis=0, initial=-np.inf)
-    return _Description(surveyor(block, start), lowest, highest)
+    return _Description(summarise(block, start), lowest, highest)
 
 
 def _filled(fill: Fill, block: Floats, start: int) -> tuple[Ints, Ints, Floats]:

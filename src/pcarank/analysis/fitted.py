@@ -4,21 +4,21 @@ from functools import cached_property
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.fit import Stage, Standardised, analyse, fit
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import LeftOut, Note
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale, ranking_order
-from pcarank.notes import LeftOut, Note
 from pcarank.prepare.cells import naming_cells
 from pcarank.prepare.projection import Projection
 from pcarank.prepare.study import Study
+from pcarank.support.arrays import Floats, Ints
 
 
 class Fitted:
     def __init__(self, study: Study) -> None:
         self.study, design = study, study.design
-        self.slope = study.directions.slope(study.survey.farthest)
+        self.slope = study.directions.slope(study.summary.max_distance)
         self.z = Standardised(study.moments, self.slope, design)
         if self.z.varying.sum() < 2:
             constant = list(design.names[~self.z.varying])
@@ -30,7 +30,7 @@ class Fitted:
         self.parameters = Parameters(
             names=tuple(design.names),
             directions=study.directions,
-            farthest=study.survey.farthest,
+            max_distance=study.summary.max_distance,
             means=self.z.mean,
             sds=self.z.sd,
             scaled=design.scaled,

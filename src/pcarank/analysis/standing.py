@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcarank.writing import label_text
+from pcarank.support.writing import label_text
 
 
 class Standing(NamedTuple):

@@ -13,21 +13,21 @@ import pandas as pd
 
 from pcarank.analysis.components import ComponentTables, StageTables
 from pcarank.analysis.describe import descriptives, filled_cells
-from pcarank.analysis.doubts import doubts
+from pcarank.analysis.diagnostics import diagnostics
 from pcarank.analysis.fitted import Fitted
-from pcarank.arrays import Floats, Ints
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
-from pcarank.errors import DataError
-from pcarank.lazy import table
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.ranking import ranking_table
 from pcarank.model.storage import Contents
-from pcarank.notes import Note
-from pcarank.prepare.gaps import ConstantFill
+from pcarank.prepare.filling import ConstantFill
 from pcarank.prepare.projection import pick_rows
 from pcarank.reading.table import Origin
 from pcarank.spec import Column, Spec
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.lazy import table
 
 _MOST_COLUMNS_SPELLED_OUT = 200
 
@@ -106,9 +106,11 @@ class Analysis(ComponentTables):
         fitted = self._fitted
         directions = fitted.study.directions
         kinds = np.where(directions.signs > 0, "benefit", "cost").astype(object)
-        kinds[directions.banded] = np.where(directions.low == directions.high, "target", "interval")
+        kinds[directions.has_target] = np.where(
+            directions.low == directions.high, "target", "interval"
+        )
         bounds = np.full((2, len(kinds)), np.nan)
-        bounds[:, directions.banded] = directions.low, directions.high
+        bounds[:, directions.has_target] = directions.low, directions.high
         columns: dict[str, Any] = {"direction": kinds, "low": bounds[0], "high": bounds[1]}
         columns |= {"scaled": fitted.parameters.scaled, "constant": ~fitted.z.varying}
         if (dimensions := fitted.study.design.dimensions) is not None:
@@ -230,7 +232,7 @@ class Analysis(ComponentTables):
         """All that was assumed, left out or looks doubtful."""
         fitted = self._fitted
         first = fitted.first_notes(may_gather=True)
-        return (*first, *fitted.study.rows.notes(), *doubts(fitted, self, self.stages))
+        return (*first, *fitted.study.rows.notes(), *diagnostics(fitted, self, self.stages))
 
     @cached_property
     def model(self) -> Model:

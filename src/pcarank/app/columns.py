@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.spec import Column, Direction, Spec
 
 SINGLE_ROLES = ("id", "time", "row_weights")

@@ -11,8 +11,8 @@ from threading import Thread
 
 import click
 
-from pcarank.errors import DataError
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
+from pcarank.messages.errors import DataError
 
 _HOST = "127.0.0.1"
 _DEFAULT_PORTS = range(8501, 8521)

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 import streamlit as st
 
 from pcarank.app.session import Session
-from pcarank.errors import DataError
 from pcarank.export.grids import Block, as_html
-from pcarank.notes import Note
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 
 _FLAGS_OF_STEP = {
     "data": "sheet|header-row|transpose|encoding|delimiter|decimal|keep-totals",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pcarank.locale import Lang
+from pcarank.messages import Lang
 from pcarank.plots import render
 from pcarank.result import Result
 from pcarank.robustness import Robustness

@@ -11,8 +11,8 @@ from pcarank.app.steps.data import choose_data, show_reading
 from pcarank.app.steps.downloads import offer_downloads
 from pcarank.app.steps.options import choose_options
 from pcarank.app.steps.results import show_results
-from pcarank.errors import blaming
-from pcarank.locale import LANGUAGES, Lang, say
+from pcarank.messages import LANGUAGES, Lang, say
+from pcarank.messages.errors import error_source
 
 _HERE = Path(__file__).parent
 
@@ -23,7 +23,7 @@ def show_page(first_lang: Lang) -> None:
     choose_data(session)
     if (source := session.source) is None:
         return
-    with showing_errors(session), blaming(source.upload.name):
+    with showing_errors(session), error_source(source.upload.name):
         if (opened := show_reading(session, source)) is None:
             return
         edit_columns(session, opened)

@@ -11,8 +11,8 @@ from pcarank.api import evaluate
 from pcarank.app.examples import load_example
 from pcarank.app.outcome import Outcome
 from pcarank.app.settings import Settings
-from pcarank.errors import DataError, blaming
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
+from pcarank.messages.errors import DataError, error_source
 from pcarank.prepare.overview import overview
 from pcarank.reading import Table, Upload, open_table
 from pcarank.spec import Column, ReadOptions, Spec
@@ -52,7 +52,7 @@ class Source:
 
     def _read(self, reading: dict[str, Any]) -> Opened | DataError:
         try:
-            with blaming(self.upload.name):
+            with error_source(self.upload.name):
                 table = open_table(self.upload, Spec.reading_only(reading))
                 self.sheets = table.origin.sheets
                 return Opened(table, overview(table, Spec()))

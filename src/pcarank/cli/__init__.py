@@ -8,7 +8,7 @@ import click
 from pcarank.cli import flags
 from pcarank.cli.console import reporting
 from pcarank.cli.options import gather
-from pcarank.locale import Lang
+from pcarank.messages import Lang
 from pcarank.version import __version__
 
 

@@ -9,21 +9,21 @@ from typing import Any
 import click
 
 from pcarank.api import fit_study
-from pcarank.atomic import check_target, replacing
 from pcarank.cli.console import tell
 from pcarank.cli.options import for_columns
-from pcarank.errors import DataError, blaming
 from pcarank.export import summary
 from pcarank.export.formats import FORMATS, RANKING_FORMATS, check_rows, format_of, write_ranking
 from pcarank.export.grids import Block, as_text
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
+from pcarank.messages.errors import DataError, error_source
+from pcarank.messages.notes import Note
 from pcarank.model import load_model
-from pcarank.notes import Note
 from pcarank.prepare.names import ColumnFinder
 from pcarank.reading import input_paths, open_table
 from pcarank.reading.table import Table
 from pcarank.result import Result
 from pcarank.spec import Spec
+from pcarank.support.atomic import check_target, replacing
 
 _CONNECT_SECONDS = 10
 
@@ -50,7 +50,7 @@ def rank(
         for file_format in formats:
             check_rows(file_format, table.n_rows)
         result = Result(fit_study(table, checked))
-        with blaming(table.origin.name):
+        with error_source(table.origin.name):
             blocks, notes = list(summary.summary(result, lang, show)), result.notes
             checks = None
             if robustness or draws is not None:
@@ -100,7 +100,7 @@ def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[
     early = Spec.of(**{key: value for key, value in options.items() if key != "flagged_directions"})
     Spec.of(directions=dict(options["flagged_directions"]))
     table = open_table(data, early.reading, client)
-    with blaming(table.origin.name):
+    with error_source(table.origin.name):
         return table, Spec.of(**for_columns(options, ColumnFinder(table.columns)))
 
 

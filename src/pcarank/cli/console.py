@@ -9,10 +9,10 @@ from contextlib import contextmanager
 
 import click
 
-from pcarank.errors import DataError
-from pcarank.locale import Lang, printable, say
-from pcarank.notes import DataWarning
-from pcarank.parallel import progress_language
+from pcarank.messages import Lang, printable, say
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import DataWarning
+from pcarank.support.parallel import progress_language
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from pcarank.locale import LANGUAGES
+from pcarank.messages import LANGUAGES
 from pcarank.spec import CHOICES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -103,7 +103,7 @@ study = _together(
         metavar="N|CUTS",
         help="Classes (5), or cuts on 0-100 (60,80).",
     ),
-    click.option("--seed", type=int, help="For all that is random.  [default: 0]"),
+    click.option("--seed", type=int, help="Random seed.  [default: 0]"),
 )
 reading = _together(
     click.option("--sheet", help="A sheet's name, or its number from 1."),

@@ -8,10 +8,10 @@ import click
 
 from pcarank.cli.commands import open_study
 from pcarank.cli.console import tell
-from pcarank.errors import blaming
 from pcarank.export import summary
 from pcarank.export.grids import Block, as_text, grid
-from pcarank.locale import Lang, printable, say
+from pcarank.messages import Lang, printable, say
+from pcarank.messages.errors import error_source
 from pcarank.prepare.overview import overview
 from pcarank.reading.table import Table
 
@@ -20,7 +20,7 @@ _MOST_COLUMNS_SHOWN = 200
 
 def inspect(data: Any, options: dict[str, Any], lang: Lang) -> None:
     table, spec = open_study(data, options)
-    with blaming(table.origin.name):
+    with error_source(table.origin.name):
         columns = overview(table, spec)
     shown = columns.assign(role=[say(f"summary.role_{role}", lang) for role in columns["role"]])
     named = {

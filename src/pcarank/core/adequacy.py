@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints
 from pcarank.core.scatter import Scatter
+from pcarank.support.arrays import Bools, Floats, Ints
 
 _SINGULAR = 1e-12
 _OPPOSED = -0.3

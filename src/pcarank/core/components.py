@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.arrays import Floats, Names
 from pcarank.core.conventions import Convention
 from pcarank.core.retention import Spectrum
 from pcarank.core.rotation import varimax, varimax_as_in_r
@@ -14,6 +13,7 @@ from pcarank.core.signs import (
     signs_by_first_entry,
     signs_by_sum,
 )
+from pcarank.support.arrays import Floats, Names
 
 
 class Rotated(NamedTuple):

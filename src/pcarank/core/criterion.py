@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools, Floats, Ints
+from pcarank.support.arrays import Bools, Floats, Ints
 
 # Keeps rounding from moving a step along a direction in which the criterion is flat.
 _RIDGE = 1e-6

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints, Names
 from pcarank.core.components import Components
 from pcarank.core.conventions import Convention
 from pcarank.core.methods import METHODS, is_undetermined
 from pcarank.core.moments import Moments
 from pcarank.core.retention import Rule, Spectrum
 from pcarank.core.scatter import Scatter
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
+from pcarank.support.arrays import Bools, Floats, Ints, Names
 
 _SAME_SCORE = 1e-12
 

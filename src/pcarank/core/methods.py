@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats
 from pcarank.core.components import Components
 from pcarank.core.signs import tied_with_next
+from pcarank.support.arrays import Bools, Floats
 
 
 def _absolute(components: Components) -> Floats:

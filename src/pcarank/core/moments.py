@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Counts, Floats
 from pcarank.core.scatter import Scatter
+from pcarank.support.arrays import Counts, Floats
 
 _ORIGIN_ROWS = 32
 
@@ -37,7 +37,7 @@ class Moments:
 
     def as_stack(self) -> "Moments":
         """A stack of one."""
-        comoment = Scatter(self.comoment.array[None], self.comoment.rooted)
+        comoment = Scatter(self.comoment.array[None], self.comoment.is_factored)
         return Moments(self.count[None], self.weight[None], self.origin, self.shift[None], comoment)
 
     def merge(self, other: "Moments") -> "Moments":
@@ -51,7 +51,7 @@ class Moments:
         return Moments(self.count + other.count, weight, self.origin, shift, Scatter(comoment))
 
 
-def moments_of(rows: Floats, weights: Floats | None = None, rooted: bool = False) -> Moments:
+def moments_of(rows: Floats, weights: Floats | None = None, is_factored: bool = False) -> Moments:
     """The moments of an n × m block with positive weights. Rooted moments do not merge.
 
     A column with a gap or an infinite value gets a mean that is not finite.
@@ -66,17 +66,17 @@ def moments_of(rows: Floats, weights: Floats | None = None, rooted: bool = False
         origin = weights @ rows / total
     deviations = rows - origin
     shift = shares @ deviations / total
-    if rooted:
+    if is_factored:
         deviations -= shift
     if weights is not None:
         deviations *= np.sqrt(weights)[:, None]
-    if not rooted:
+    if not is_factored:
         deviations = deviations.T @ deviations - (total * shift)[:, None] * shift
-    return Moments(np.array([float(n)]), total, origin, shift, Scatter(deviations, rooted))
+    return Moments(np.array([float(n)]), total, origin, shift, Scatter(deviations, is_factored))
 
 
 def resampled_moments(
-    deviations: Floats, origin: Floats, repeats: Counts, weights: Floats | None, rooted: bool
+    deviations: Floats, origin: Floats, repeats: Counts, weights: Floats | None, is_factored: bool
 ) -> Moments:
     """A stack of moments, one for each row of (stack, n) `repeats` of n rows.
 
@@ -86,12 +86,12 @@ def resampled_moments(
     shares = repeats.astype(np.float64) if weights is None else repeats * weights
     total = shares.sum(axis=1, keepdims=True)
     shift = shares @ deviations / np.where(total > 0, total, 1)
-    if rooted:
+    if is_factored:
         scatter = (deviations - shift[:, None, :]) * np.sqrt(shares)[:, :, None]
     else:
         scatter = _weighted_products(deviations, shares)
         scatter -= (total * shift)[:, :, None] * shift[:, None, :]
-    return Moments(count, total, origin, shift, Scatter(scatter, rooted))
+    return Moments(count, total, origin, shift, Scatter(scatter, is_factored))
 
 
 def _weighted_products(deviations: Floats, shares: Floats) -> Floats:

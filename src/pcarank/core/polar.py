@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcarank.arrays import Floats
+from pcarank.support.arrays import Floats
 
 # Singular values down to this share of the largest reach 1 in so many steps.
 _SMALLEST_SHARE, _STEPS = 0.008, 8

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools, Floats, Ints
+from pcarank.support.arrays import Bools, Floats, Ints
 
 _PACKED_FROM = 10_000
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.scatter import Scatter
 from pcarank.core.signs import tied_with_next
-from pcarank.parallel import in_order
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.parallel import in_order
 
 Rule = int | float | str
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools, Floats
 from pcarank.core.criterion import Point, centred_squares, dot, keep
 from pcarank.core.polar import made_orthogonal, nearest_orthogonal
+from pcarank.support.arrays import Bools, Floats
 
 _ZERO_ROW = 1e-8
 _OPENING_GROWTH, _OPENING_STEPS = 1e-3, 30

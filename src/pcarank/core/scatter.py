@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints
+from pcarank.support.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)
 class Scatter:
-    """The (..., m, m) matrix S itself or, if `rooted`, an (..., n, m) array Y with YᵀY = S."""
+    """The (..., m, m) matrix S itself or, if `is_factored`, an (..., n, m) array Y with YᵀY = S."""
 
     array: Floats
-    rooted: bool = False
+    is_factored: bool = False
     offset: Floats | None = None
     """Where a convention leaves columns uncentred, S + offset offsetᵀ is what is decomposed."""
 
@@ -21,24 +21,24 @@ class Scatter:
         return int(self.array.shape[-1])
 
     def diagonal(self) -> Floats:
-        if self.rooted:
+        if self.is_factored:
             squares: Floats = np.einsum("...ij,...ij->...j", self.array, self.array)
             return squares
         return np.diagonal(self.array, axis1=-2, axis2=-1)
 
     def dense(self) -> Floats:
-        return self.array.mT @ self.array if self.rooted else self.array
+        return self.array.mT @ self.array if self.is_factored else self.array
 
     def times(self, vectors: Floats) -> Floats:
         """S times (..., m, k) vectors."""
-        return self.array.mT @ (self.array @ vectors) if self.rooted else self.array @ vectors
+        return self.array.mT @ (self.array @ vectors) if self.is_factored else self.array @ vectors
 
     def scaled(self, factors: Floats) -> "Scatter":
         """The scatter after each column is multiplied by its factor."""
         array = self.array * factors[..., None, :]
-        if not self.rooted:
+        if not self.is_factored:
             array *= factors[..., :, None]
-        return Scatter(array, self.rooted)
+        return Scatter(array, self.is_factored)
 
     def correlation(self) -> "Scatter":
         return self.scaled(1 / np.sqrt(self.diagonal()))
@@ -46,7 +46,9 @@ class Scatter:
     def columns(self, chosen: Ints) -> "Scatter":
         array = self.array[..., chosen]
         offset = None if self.offset is None else self.offset[..., chosen]
-        return Scatter(array if self.rooted else array[..., chosen, :], self.rooted, offset)
+        return Scatter(
+            array if self.is_factored else array[..., chosen, :], self.is_factored, offset
+        )
 
     def where(self, kept: Bools) -> "Scatter":
         return self if kept.all() else self.columns(np.flatnonzero(kept))
@@ -54,7 +56,7 @@ class Scatter:
     def members(self, chosen: Ints) -> "Scatter":
         """Some matrices of a stack."""
         offset = None if self.offset is None else self.offset[chosen]
-        return Scatter(self.array[chosen], self.rooted, offset)
+        return Scatter(self.array[chosen], self.is_factored, offset)
 
     def eigen(self) -> tuple[Floats, Floats]:
         """Descending eigenvalues, and a basis that `eigenvectors` turns into their vectors."""
@@ -79,9 +81,11 @@ class Scatter:
         return vectors.mT
 
     def _with_offset(self, offset: Floats) -> "Scatter":
-        if self.rooted:
-            return Scatter(np.concatenate([self.array, offset[..., None, :]], axis=-2), rooted=True)
+        if self.is_factored:
+            return Scatter(
+                np.concatenate([self.array, offset[..., None, :]], axis=-2), is_factored=True
+            )
         return Scatter(self.array + offset[..., :, None] * offset[..., None, :])
 
     def _through_gram(self) -> bool:
-        return self.rooted and self.array.shape[-2] < self.size
+        return self.is_factored and self.array.shape[-2] < self.size

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints, Names
+from pcarank.support.arrays import Bools, Floats, Ints, Names
 
 _ZERO = 1e-8
 _TIED = 1e-9

@@ -6,8 +6,8 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from pcarank.atomic import PathLike
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
+from pcarank.support.atomic import PathLike
 
 RANKING_FORMATS = ("csv", "parquet")
 FORMATS = (*RANKING_FORMATS, "json", "xlsx", "html", "docx")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 from rich.cells import cell_len
 
-from pcarank.locale import Lang, printable, say
-from pcarank.writing import label_text, shortened
+from pcarank.messages import Lang, printable, say
+from pcarank.support.writing import label_text, shortened
 
 _WHOLE_UP_TO, _SHOWN_OF_LONGER = 40, 20
 _WIDEST_CELL = 44

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
 
 
 def p_value(p: float) -> str:

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.parallel import in_order
-from pcarank.reading.strings import first_bytes, is_text, plain
+from pcarank.support.parallel import in_order
+from pcarank.support.strings import first_bytes, is_text, plain
 
 _ROWS_AT_ONCE = 100_000
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.export.rankings import with_labels_first
-from pcarank.locale import Lang
-from pcarank.notes import Note
+from pcarank.messages import Lang
+from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
 from pcarank.version import __version__
 

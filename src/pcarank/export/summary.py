@@ -10,11 +10,11 @@ from pcarank.analysis import Analysis, ComponentTables
 from pcarank.analysis.standing import standing
 from pcarank.export.grids import Block, Grid, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
-from pcarank.locale import Lang, printable, say
-from pcarank.notes import Note
+from pcarank.messages import Lang, printable, say
+from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
 from pcarank.spec import RANKING_COLUMNS
-from pcarank.writing import numbered
+from pcarank.support.writing import numbered
 
 _FORMULA_TERMS = 12
 _LINE_WIDTH = 96

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.gaps import Fill
+from pcarank.prepare.filling import Fill
 from pcarank.prepare.projection import Standardiser
 from pcarank.spec import Column
+from pcarank.support.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Parameters:
 
     names: tuple[Column, ...]
     directions: Directions
-    farthest: Floats
-    """The largest distance of each banded indicator at fit time."""
+    max_distance: Floats
+    """The largest distance of each indicator with a target, at fit time."""
     means: Floats
     sds: Floats
     """0 for a constant indicator."""
@@ -30,7 +30,7 @@ class Parameters:
     """The coefficients of each dimension's own score."""
 
     def standardiser(self, fill: Fill | None) -> Standardiser:
-        slope, varying = self.directions.slope(self.farthest), self.sds > 0
+        slope, varying = self.directions.slope(self.max_distance), self.sds > 0
         centre = (self.means * (self.centred | ~varying) - self.directions.intercept()) / slope
         divisor = np.where(varying & self.scaled, self.sds, 1)
         return Standardiser(

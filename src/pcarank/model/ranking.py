@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.ranks import grades_of, quantile_cuts, ranked
 from pcarank.prepare.rows import Rows
+from pcarank.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

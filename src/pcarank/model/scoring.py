@@ -8,15 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Floats, Ints
-from pcarank.atomic import PathLike, replacing
-from pcarank.errors import DataError, blaming, nearest
-from pcarank.locale import Text
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, error_source, nearest
+from pcarank.messages.notes import LeftOut, Note, warn_of_left_out
 from pcarank.model.ranking import ranking_order, ranking_table
 from pcarank.model.storage import Contents, from_file, to_json
-from pcarank.notes import LeftOut, Note, warn_of_left_out
 from pcarank.prepare.cells import naming_cells
-from pcarank.prepare.gaps import ConstantFill, interpolation
+from pcarank.prepare.filling import ConstantFill, interpolation
 from pcarank.prepare.levels import named_levels_as_columns
 from pcarank.prepare.names import ColumnFinder
 from pcarank.prepare.projection import Projection
@@ -25,7 +23,9 @@ from pcarank.prepare.rows import Rows
 from pcarank.reading import is_dask_frame, open_table
 from pcarank.reading.table import Table
 from pcarank.spec import Column, ReadOptions, Spec
-from pcarank.writing import numbered
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.atomic import PathLike, replacing
+from pcarank.support.writing import numbered
 
 
 class _Projected(NamedTuple):
@@ -108,7 +108,7 @@ class Model:
 
     def _project(self, table: Table, projection: Projection) -> _Projected:
         settings = self._contents.settings
-        with blaming(table.origin.name):
+        with error_source(table.origin.name):
             finder = ColumnFinder(table.columns)
             positions = self._positions(table.columns, finder)
             require_numbers(table, positions)
@@ -195,5 +195,5 @@ class Model:
 
 def load_model(path: PathLike) -> Model:
     """Open a model that `Model.save` or `--save-model` wrote."""
-    with blaming(str(path)):
+    with error_source(str(path)):
         return Model(from_file(Path(path)))

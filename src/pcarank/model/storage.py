@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from pcarank.arrays import Floats
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale
 from pcarank.prepare.directions import Directions
 from pcarank.spec import Column, Spec
+from pcarank.support.arrays import Floats
 from pcarank.version import __version__
 
 KIND, FORMAT = "pcarank-model", 1
@@ -34,12 +34,14 @@ class Contents:
 
 def to_json(contents: Contents) -> str:
     parameters, scale, fill = contents.parameters, contents.scale, contents.fill_values
-    farthest = dict(zip(parameters.directions.banded.tolist(), parameters.farthest, strict=True))
+    max_distance = dict(
+        zip(parameters.directions.has_target.tolist(), parameters.max_distance, strict=True)
+    )
     indicators = [
         {
             "name": _storable(name),
             "direction": parameters.directions.given.get(j, "+"),
-            "max_distance": farthest.get(j),
+            "max_distance": max_distance.get(j),
             "fill": None if fill is None else fill[j],
             "mean": parameters.means[j],
             "sd": parameters.sds[j],
@@ -110,7 +112,7 @@ def _contents(document: Mapping[str, Any]) -> Contents:
     parameters = Parameters(
         names,
         directions,
-        vector("max_distance", [indicators[j] for j in directions.banded]),
+        vector("max_distance", [indicators[j] for j in directions.has_target]),
         vector("mean"),
         vector("sd"),
         flags("scaled"),
@@ -119,7 +121,7 @@ def _contents(document: Mapping[str, Any]) -> Contents:
         dimensions,
     )
     _require(bool((parameters.sds >= 0).all()), "sd")
-    _require(bool((parameters.farthest >= 0).all()), "max_distance")
+    _require(bool((parameters.max_distance >= 0).all()), "max_distance")
     anchors = [document[key] for key in ("score_at_0", "score_at_100", "tie_tolerance")]
     lowest, highest, tolerance = _numbers(anchors, "score_at_0, score_at_100").tolist()
     cuts = _numbers(document["grade_cuts"], "grade_cuts").tolist()

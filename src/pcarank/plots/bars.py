@@ -9,14 +9,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import Patch
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Floats, Ints
-from pcarank.checks import one_of
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest
 from pcarank.plots.lettering import SIZE, SMALL, decimals_for, fitted, number, widest
 from pcarank.plots.sheet import GAP, Sheet
 from pcarank.plots.style import BLUE, PALETTE, RED, SEQUENTIAL
 from pcarank.robustness import Robustness
+from pcarank.spec.checks import one_of
+from pcarank.support.arrays import Floats, Ints
 
 _BAR_PLOT_WIDTH = 330
 _MOST_GRADES_IN_LEGEND = 10

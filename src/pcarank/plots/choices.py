@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.checks import whole_number
-from pcarank.errors import DataError, suggestion
+from pcarank.messages.errors import DataError, suggestion
 from pcarank.plots.lettering import SMALL, all_fitted, width_of
 from pcarank.plots.sheet import Sheet
-from pcarank.writing import label_text
+from pcarank.spec.checks import whole_number
+from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.writing import label_text
 
 MOST_NAMED = 100
 _MOST_SEARCHED_FOR_A_HINT = 5000

@@ -8,15 +8,15 @@ from matplotlib.artist import Artist
 from matplotlib.collections import LineCollection
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Floats
-from pcarank.checks import one_of
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.plots.choices import RowChoice, at_ends, check_count, find_rows, shown_label
 from pcarank.plots.labels import spread
 from pcarank.plots.lettering import LINE, SIZE, SMALL, all_fitted, fitted, widest
 from pcarank.plots.sheet import GAP, MOST_IN_LEGEND, Sheet
 from pcarank.plots.style import GREY, PALE, PALETTE
 from pcarank.plots.ticks import counting_ticks
+from pcarank.spec.checks import one_of
+from pcarank.support.arrays import Floats
 
 _MOST_GREY_ROWS = 100
 _ALL_NAMED_UP_TO = 40

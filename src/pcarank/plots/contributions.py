@@ -5,13 +5,13 @@ import pandas as pd
 from matplotlib.artist import Artist
 
 from pcarank.analysis import Analysis
-from pcarank.checks import one_of
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.plots.bars import add_bars, by_sign, valued_bars
 from pcarank.plots.choices import Picked, RowChoice, largest
 from pcarank.plots.heatmaps import heat_map
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import INK, PALETTE
+from pcarank.spec.checks import one_of
 
 _MOST_PARTS = 50
 

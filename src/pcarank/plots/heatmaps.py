@@ -10,8 +10,6 @@ from matplotlib.colors import Normalize
 from matplotlib.font_manager import FontProperties
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Floats
-from pcarank.checks import flag
 from pcarank.plots.choices import MOST_NAMED, find_components, heaviest
 from pcarank.plots.lettering import (
     COMMON_FONT_FILE,
@@ -25,6 +23,8 @@ from pcarank.plots.lettering import (
 )
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import DIVERGING, INK
+from pcarank.spec.checks import flag
+from pcarank.support.arrays import Floats
 
 _MOST_COMPONENTS = 20
 _MOST_CORRELATED = 60

@@ -6,8 +6,7 @@ from inspect import signature
 from typing import Any
 
 from pcarank.analysis import Analysis
-from pcarank.checks import one_of
-from pcarank.errors import DataError, suggestion
+from pcarank.messages.errors import DataError, suggestion
 from pcarank.plots.bars import intervals, ranking, weights
 from pcarank.plots.choices import RowChoice
 from pcarank.plots.comparisons import profile, trend
@@ -17,6 +16,7 @@ from pcarank.plots.lettering import add_fallback_fonts, pin_font_if_hidden
 from pcarank.plots.scatter import biplot, scores
 from pcarank.plots.scree import scree
 from pcarank.plots.sheet import Sheet
+from pcarank.spec.checks import one_of
 
 _PAINTERS: Mapping[str, Callable[..., None]] = {
     "scree": scree,

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection
 
-from pcarank.arrays import Floats
 from pcarank.plots.lettering import LINE, SMALL, width_of
 from pcarank.plots.style import GREY
+from pcarank.support.arrays import Floats
 
 _DISTANCES = np.array([3.5, 8, 14, 22, 32, 44, 60, 80])
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])

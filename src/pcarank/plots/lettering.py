@@ -14,7 +14,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.text import Text
 
-from pcarank.locale import printable
+from pcarank.messages import printable
 
 FAMILY = "pcarank Sans"
 FONT_FILE = Path(__file__).parent / "fonts" / "pcarank-sans.ttf"

@@ -13,16 +13,16 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from pcarank.analysis import Analysis
-from pcarank.atomic import replacing
-from pcarank.checks import one_of, whole_number
-from pcarank.errors import DataError
-from pcarank.locale import Lang
-from pcarank.parallel import in_order
+from pcarank.messages import Lang
+from pcarank.messages.errors import DataError
 from pcarank.plots.kinds import figure_kinds, paint
 from pcarank.plots.lettering import prefer_common_font
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
 from pcarank.robustness import Robustness
+from pcarank.spec.checks import one_of, whole_number
+from pcarank.support.atomic import replacing
+from pcarank.support.parallel import in_order
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300

@@ -12,9 +12,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.lines import Line2D
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Floats, Ints
-from pcarank.checks import flag
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.plots.choices import (
     MOST_NAMED,
     find_components,
@@ -27,6 +25,8 @@ from pcarank.plots.labels import PointLabels
 from pcarank.plots.lettering import SMALL, all_fitted, decimals_for, number, widest, width_of
 from pcarank.plots.sheet import MOST_IN_LEGEND, Sheet
 from pcarank.plots.style import BLUE, DENSITY, PALE, RED, SEQUENTIAL
+from pcarank.spec.checks import flag
+from pcarank.support.arrays import Floats, Ints
 
 MOST_MARKERS = 3000
 _ALL_NAMED_UP_TO = 55

@@ -20,7 +20,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform, blended_transform_factory
 
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
 from pcarank.plots.lettering import (
     FAMILY,
     LINE,

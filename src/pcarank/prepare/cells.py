@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
 from pcarank.reading.table import Table
+from pcarank.support.arrays import Bools, Floats, Ints
 
 
 class BadCell(Exception):

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.spec import Direction
+from pcarank.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Directions:
     given: Mapping[int, Direction]
     """By the indicator's number; one that is not here is a benefit."""
     signs: Floats
-    banded: Ints
+    has_target: Ints
     """The indicators that are best at a target or within an interval."""
     low: Floats
     high: Floats
@@ -35,22 +35,22 @@ class Directions:
         return cls(given, signs, np.array(list(bands), dtype=np.intp), low, high)
 
     def with_distances(self, block: Floats) -> Floats:
-        if not len(self.banded):
+        if not len(self.has_target):
             return block
         block = block.copy(order="K")
-        values = block[:, self.banded]
-        block[:, self.banded] = np.maximum(np.maximum(self.low - values, values - self.high), 0)
+        values = block[:, self.has_target]
+        block[:, self.has_target] = np.maximum(np.maximum(self.low - values, values - self.high), 0)
         return block
 
-    def slope(self, farthest: Floats) -> Floats:
-        """(..., m), from the (..., banded) largest distances at fit time."""
-        if not len(self.banded):
+    def slope(self, max_distance: Floats) -> Floats:
+        """(..., m), from the (..., targets) largest distances at fit time."""
+        if not len(self.has_target):
             return self.signs
-        slope = np.tile(self.signs, (*farthest.shape[:-1], 1))
-        slope[..., self.banded] /= np.where(farthest > 0, farthest, 1)
+        slope = np.tile(self.signs, (*max_distance.shape[:-1], 1))
+        slope[..., self.has_target] /= np.where(max_distance > 0, max_distance, 1)
         return slope
 
     def intercept(self) -> Floats:
         intercept = np.zeros(len(self.signs))
-        intercept[self.banded] = 1
+        intercept[self.has_target] = 1
         return intercept

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints
 from pcarank.prepare.names import (
-    may_name_period,
-    names_identifier,
-    names_period,
-    names_rank,
-    names_respondent,
-    names_serial,
+    is_identifier_header,
+    is_period_header,
+    is_rank_header,
+    is_respondent_header,
+    is_serial_header,
+    may_be_period_header,
     suggestive_headers,
 )
 from pcarank.prepare.panel import Panel
 from pcarank.reading.table import Kind, Table
 from pcarank.spec import Column
+from pcarank.support.arrays import Bools, Floats, Ints
 
 SAMPLE_ROWS = 64
 # With fewer rows, a rating can be a shuffle of 1..n by chance.
@@ -43,11 +43,11 @@ class LabelColumns:
             name = self._names[position]
             if kinds[position] != Kind.NUMBER:
                 continue
-            if names_identifier(name) and _are_whole(self._sample(position)):
+            if is_identifier_header(name) and _are_whole(self._sample(position)):
                 reasons[position] = "identifier"
-            elif may_name_period(name) and _are_periods(self._sample(position), name):
+            elif may_be_period_header(name) and _are_periods(self._sample(position), name):
                 reasons[position] = "period"
-            elif names_rank(name) and _are_places(self._sample(position)):
+            elif is_rank_header(name) and _are_places(self._sample(position)):
                 reasons[position] = "rank"
         if self._begins_whole[:_LEADING].any():
             self._judge_leading_columns(reasons)
@@ -59,7 +59,7 @@ class LabelColumns:
         text = [p for p in self._suggestive if reasons.get(p) == "text"]
         return [
             *(p for kind in ("period", "date") for p, why in reasons.items() if why == kind),
-            *(p for p in text if may_name_period(self._names[p])),
+            *(p for p in text if may_be_period_header(self._names[p])),
         ]
 
     def serial_numbers(self, candidates: Ints) -> list[int]:
@@ -91,7 +91,7 @@ class LabelColumns:
         text = [p for p, why in unused.items() if why == "text" and p not in self.periods]
         text = sorted(p for p in text if self._is_mostly_filled(p))
         codes = [p for p, why in unused.items() if why == "identifier"]
-        codes.sort(key=lambda p: (p not in self.reasons or names_serial(self._names[p]), p))
+        codes.sort(key=lambda p: (p not in self.reasons or is_serial_header(self._names[p]), p))
         best = self._most_distinct(text)
         if self._is_named_by_index:
             names_as_many = (
@@ -172,7 +172,7 @@ class LabelColumns:
         if 0 in samples and 0 not in reasons and len(set(samples[0])) == len(samples[0]):
             # The reader calls a column with no header V1: a row index that pandas or R saved.
             nameless = self._names[0] == "V1" and "V2" not in self._names
-            if nameless or names_respondent(self._names[0]):
+            if nameless or is_respondent_header(self._names[0]):
                 reasons[0] = "identifier"
         times = [p for p, why in reasons.items() if why in ("period", "date")]
         for time in times[:1] if self._time is None else [self._time]:
@@ -245,7 +245,7 @@ def _are_places(values: Floats) -> bool:
 
 def _are_periods(values: Floats, header: Column) -> bool:
     """Written as 2020, 202001 or 20200131; under a plain header also as 2020.25, or 1, 2, 3."""
-    whole, plain = _are_whole(values), names_period(header)
+    whole, plain = _are_whole(values), is_period_header(header)
     first, last = (1800, 2200) if plain else (1900, 2050)
     if any(((values >= first * k) & (values < last * k)).all() for k in (1, 100, 10_000)):
         return whole or plain

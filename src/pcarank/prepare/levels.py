@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pcarank.prepare.names import folded, may_name_period
+from pcarank.prepare.names import folded, may_be_period_header
 from pcarank.spec import Column, Spec
 
 
@@ -27,7 +27,7 @@ def with_roles_of_levels(data: Any, spec: Spec) -> Spec:
     free = {name: data.index.unique(name) for name in levels if folded(name) not in given}
     time = spec.time
     if time is None:
-        timelike = [n for n, of in free.items() if may_name_period(n) or of.dtype.kind == "M"]
+        timelike = [n for n, of in free.items() if may_be_period_header(n) or of.dtype.kind == "M"]
         # (unit, number) is how panels are usually indexed.
         numbered = levels[-1] in free and free[levels[-1]].dtype.kind in "iuf"
         if not timelike and numbered and len(free[levels[-1]]) < len(data):

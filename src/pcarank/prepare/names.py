@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Ints
-from pcarank.errors import DataError, suggestion
+from pcarank.messages.errors import DataError, suggestion
 from pcarank.spec import Column
+from pcarank.support.arrays import Ints
 
 _SERIAL = re.compile(r"no|nr|num|#|s ?n|(serial|row)( no| number)?|obs|unnamed \d+|序[号列]?")
 _CODE = re.compile(
@@ -94,31 +94,31 @@ def suggestive_headers(names: list[Column]) -> Ints:
     return np.flatnonzero([bool(_WORTH_A_LOOK.search(str(name).lower())) for name in names])
 
 
-def names_serial(header: Column) -> bool:
+def is_serial_header(header: Column) -> bool:
     # Written so, these are nitric oxide and tin.
     return str(header).strip() not in ("NO", "Sn") and bool(_SERIAL.fullmatch(_words(header)))
 
 
-def names_identifier(header: Column) -> bool:
-    return names_serial(header) or bool(_CODE.fullmatch(_words(header)))
+def is_identifier_header(header: Column) -> bool:
+    return is_serial_header(header) or bool(_CODE.fullmatch(_words(header)))
 
 
-def names_respondent(header: Column) -> bool:
+def is_respondent_header(header: Column) -> bool:
     """A header that names the rows if it stands first, but elsewhere may count them."""
     return header == "index" or bool(_RESPONDENT.fullmatch(_words(header)))
 
 
-def names_rank(header: Column) -> bool:
+def is_rank_header(header: Column) -> bool:
     return bool(_RANK.fullmatch(_words(header)))
 
 
-def names_period(header: Column) -> bool:
+def is_period_header(header: Column) -> bool:
     return bool(_PERIOD.fullmatch(_words(header)))
 
 
-def may_name_period(header: Column) -> bool:
+def may_be_period_header(header: Column) -> bool:
     """Like "fiscal year", but also like "patents per year": the values must decide."""
-    return names_period(header) or bool(_ENDS_IN_PERIOD.fullmatch(_words(header)))
+    return is_period_header(header) or bool(_ENDS_IN_PERIOD.fullmatch(_words(header)))
 
 
 def folded(name: Column) -> str:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from pcarank.arrays import Names
 from pcarank.core.fit import Dimensions
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.prepare.directions import Directions
 from pcarank.prepare.names import ColumnFinder
 from pcarank.prepare.roles import Roles
 from pcarank.reading.table import Table
 from pcarank.spec import Direction, Spec
+from pcarank.support.arrays import Names
 
 
 class Numbering:

@@ -5,11 +5,11 @@ import operator
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Floats, Ints
 from pcarank.prepare.roles import assign_roles
 from pcarank.prepare.rows import Rows
 from pcarank.reading.table import Kind, Table
 from pcarank.spec import Spec
+from pcarank.support.arrays import Floats, Ints
 
 _EXAMPLES = 3
 

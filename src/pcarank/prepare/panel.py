@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.prepare.periods import times_of
 from pcarank.reading.table import Table
+from pcarank.support.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.prepare.cells import refuse, refuse_infinite
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.gaps import Fill
+from pcarank.prepare.filling import Fill
 from pcarank.reading.table import BlockTask, Table
+from pcarank.support.arrays import Floats, Ints
 
 # Below this many sds of offset, centring the product rather than the rows loses under 1e-13.
 _HARMLESS_OFFSET = 100
@@ -17,7 +17,7 @@ _HARMLESS_OFFSET = 100
 
 @dataclass(frozen=True)
 class Standardiser:
-    """z = (value − centre) × factor, where a banded column's value is its distance."""
+    """z = (value − centre) × factor, where a column with a target gives its distance."""
 
     directions: Directions
     fill: Fill | None

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from pcarank.arrays import Ints, Names
 from pcarank.core.moments import Moments
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.prepare.gaps import by_count
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.prepare.filling import by_count
 from pcarank.prepare.names import ColumnFinder
 from pcarank.prepare.roles import Roles, require_numbers
 from pcarank.prepare.rows import Rows
-from pcarank.prepare.survey import Survey
+from pcarank.prepare.summary import Summary
 from pcarank.reading.table import Table
 from pcarank.spec import Spec
+from pcarank.support.arrays import Ints, Names
 
 LARGEST_MATRIX = 5000
 """The most indicators for which an m × m matrix is formed; a wider table needs as few rows."""
@@ -43,17 +43,17 @@ def check_size(table: Table, roles: Roles) -> None:
 
 
 def check_gaps(
-    table: Table, spec: Spec, roles: Roles, rows: Rows, survey: Survey, names: Names, blank: Ints
+    table: Table, spec: Spec, roles: Roles, rows: Rows, summary: Summary, names: Names, blank: Ints
 ) -> None:
-    if spec.missing == "error" and (survey.n_incomplete or len(survey.valueless) > len(blank)):
-        row = int(np.union1d(survey.first_incomplete, np.setdiff1d(survey.valueless, blank))[0])
+    if spec.missing == "error" and (summary.n_incomplete or len(summary.valueless) > len(blank)):
+        row = int(np.union1d(summary.first_incomplete, np.setdiff1d(summary.valueless, blank))[0])
         raise rows.gap_error(roles.indicators, row)
-    with_values = table.n_rows - len(survey.valueless)
-    if 2 * survey.n_incomplete <= with_values:
+    with_values = table.n_rows - len(summary.valueless)
+    if 2 * summary.n_incomplete <= with_values:
         return
     # Rows with a gap in the other columns number at most the sum of those columns' gaps.
-    order = np.argsort(-survey.gaps, kind="stable")
-    enough = np.cumsum(survey.gaps[order][::-1])[::-1] <= with_values / 2
+    order = np.argsort(-summary.gaps, kind="stable")
+    enough = np.cumsum(summary.gaps[order][::-1])[::-1] <= with_values / 2
     worst = names[order[: int(enough.argmax()) if enough.any() else len(names)]]
     flags = ["--missing mean", "--missing median"] if spec.missing not in ("mean", "median") else []
     if spec.missing == "skip" and not table.remote and rows.panel is not None:
@@ -62,9 +62,9 @@ def check_gaps(
         flags.append(_exclude_flags(worst))
     raise DataError(
         "errors.too_many_gaps",
-        complete=with_values - survey.n_incomplete,
+        complete=with_values - summary.n_incomplete,
         total=with_values,
-        columns=by_count(names, survey.gaps),
+        columns=by_count(names, summary.gaps),
         flags="".join(f"\n  {flag}" for flag in flags),
     )
 
@@ -75,8 +75,8 @@ def _exclude_flags(names: Names) -> str:
     return f'--exclude "{",".join(map(str, names))}"'
 
 
-def checked_moments(survey: Survey, names: Names) -> Moments:
-    moments = survey.moments
+def checked_moments(summary: Summary, names: Names) -> Moments:
+    moments = summary.moments
     if moments is None or moments.count[0] < 3:
         raise DataError("errors.too_few_rows", count=int(moments.count[0]) if moments else 0)
     with np.errstate(over="ignore"):

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Ints
-from pcarank.errors import DataError
-from pcarank.notes import LeftOut, Note
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import LeftOut, Note
 from pcarank.prepare.labels import SAMPLE_ROWS, LabelColumns
 from pcarank.prepare.names import ColumnFinder
 from pcarank.reading.table import Kind, Table
 from pcarank.spec import Column, Spec
+from pcarank.support.arrays import Ints
 
 
 @dataclass(frozen=True)

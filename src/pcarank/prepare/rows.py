@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pcarank.arrays import Ints
-from pcarank.errors import DataError
-from pcarank.locale import LISTED_AT_MOST, Text, listing
-from pcarank.notes import Note
-from pcarank.parallel import in_order, thread_count
+from pcarank.messages import LISTED_AT_MOST, Text, listing
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.prepare.cells import describe_row
 from pcarank.prepare.names import spelled_alike
 from pcarank.prepare.panel import Panel
 from pcarank.prepare.projection import pick_rows
-from pcarank.reading.strings import plain
 from pcarank.reading.table import Table
-from pcarank.writing import label_text
+from pcarank.support.arrays import Ints
+from pcarank.support.parallel import in_order, thread_count
+from pcarank.support.strings import plain
+from pcarank.support.writing import label_text
 
 # Hashing millions of labels for the sake of a hint would cost as much as the fit.
 _ROWS_CHECKED_FOR_REPEATS = 100_000

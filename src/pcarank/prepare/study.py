@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Bools, Floats, Ints
 from pcarank.core.conventions import CONVENTIONS
 from pcarank.core.fit import Design
 from pcarank.core.moments import Moments
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import LeftOut, Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import LeftOut, Note
 from pcarank.prepare.cells import naming_cells
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.gaps import Fill, by_count, interpolation, mean_fill, median_fill
+from pcarank.prepare.filling import Fill, by_count, interpolation, mean_fill, median_fill
 from pcarank.prepare.numbering import Numbering, dimensions_of, directions_of
 from pcarank.prepare.refusals import (
     check_gaps,
@@ -26,9 +25,10 @@ from pcarank.prepare.refusals import (
 )
 from pcarank.prepare.roles import Roles, assign_roles, require_numbers
 from pcarank.prepare.rows import Rows
-from pcarank.prepare.survey import Survey, Surveyor
+from pcarank.prepare.summary import Summariser, Summary
 from pcarank.reading.table import Table
 from pcarank.spec import Spec
+from pcarank.support.arrays import Bools, Floats, Ints
 
 _DOUBLE_ROUNDING, _SINGLE_ROUNDING = 1e-13, 2e-7
 
@@ -41,7 +41,7 @@ class Study:
     rows: Rows
     directions: Directions
     fill: Fill | None
-    survey: Survey
+    summary: Summary
     moments: Moments
     design: Design
     blank: Ints
@@ -61,27 +61,27 @@ class Study:
 
     def notes(self, may_gather: bool) -> list[Note]:
         """What was left out or filled in. On a cluster, only gathered labels show a panel."""
-        roles, survey = self.roles, self.survey
+        roles, summary = self.roles, self.summary
         if may_gather or not self.table.remote:
             roles = replace(roles, time=self.rows.time)
         elif roles.period_candidates:
             roles = replace(roles, time=roles.period_candidates[0])
         notes = [*self.table.notes, *roles.notes(self.table)]
-        valueless = survey.valueless
+        valueless = summary.valueless
         if len(self.blank):
             valueless = np.setdiff1d(valueless, self.blank)
-        if count := survey.n_incomplete + len(valueless):
-            first = np.union1d(survey.first_incomplete, valueless)
+        if count := summary.n_incomplete + len(valueless):
+            first = np.union1d(summary.first_incomplete, valueless)
             notes.append(
                 LeftOut("notes.rows_skipped", count=count, rows=self.rows.listed(first, count))
             )
-        if survey.filled.any():
+        if summary.filled.any():
             notes.append(
                 Note(
                     "notes.gaps_filled",
-                    count=int(survey.filled.sum()),
+                    count=int(summary.filled.sum()),
                     how=Text(f"common.fill_{self.spec.missing}"),
-                    columns=by_count(self.design.names, survey.filled),
+                    columns=by_count(self.design.names, summary.filled),
                 )
             )
         return notes
@@ -100,18 +100,18 @@ def prepare(table: Table, spec: Spec) -> Study:
     rows = Rows(table, roles.id, roles.time, roles.period_candidates)
     with naming_cells(table, positions, roles.id):
         fill = _fill(table, spec, roles, rows)
-        surveyor = Surveyor(
+        summarise = Summariser(
             directions, fill, roles.row_weights is not None, table.n_rows < len(names)
         )
-        if surveyor.rooted:
-            survey = surveyor(table.numbers(positions), 0)
+        if summarise.is_factored:
+            summary = summarise(table.numbers(positions), 0)
         else:
-            survey = table.reduce(positions, surveyor, Survey.merge)
-    blank = rows.blank(survey.valueless)
+            summary = table.reduce(positions, summarise, Summary.merge)
+    blank = rows.blank(summary.valueless)
     if not table.remote:
         rows.check(blank)
-    check_gaps(table, spec, roles, rows, survey, names, blank)
-    moments = checked_moments(survey, names)
+    check_gaps(table, spec, roles, rows, summary, names, blank)
+    moments = checked_moments(summary, names)
 
     scaled: Bools = np.full(len(names), spec.unscaled is not True)
     if not isinstance(spec.unscaled, bool):
@@ -129,7 +129,7 @@ def prepare(table: Table, spec: Spec) -> Study:
         dimensions=dimensions,
         caps_count=dimensions is not None,
     )
-    return Study(table, spec, roles, rows, directions, fill, survey, moments, design, blank)
+    return Study(table, spec, roles, rows, directions, fill, summary, moments, design, blank)
 
 
 def _positions(roles: Roles) -> Ints:
@@ -160,8 +160,8 @@ def _fill(table: Table, spec: Spec, roles: Roles, rows: Rows) -> Fill | None:
 
 def _rounding(table: Table, roles: Roles, directions: Directions, moments: Moments) -> Floats:
     size = np.abs(moments.mean)
-    if len(directions.banded):
-        size[directions.banded] += np.minimum(np.abs(directions.low), np.abs(directions.high))
+    if len(directions.has_target):
+        size[directions.has_target] += np.minimum(np.abs(directions.low), np.abs(directions.high))
     if not table.single_precision:
         return size * _DOUBLE_ROUNDING
     single = np.isin(roles.indicators, list(table.single_precision))

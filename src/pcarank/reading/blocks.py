@@ -7,20 +7,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.reading.body import find_body
 from pcarank.reading.cells import Mark, Marks, is_plainly_text, parse_columns
 from pcarank.reading.frames import as_run
 from pcarank.reading.panels import filled_labels
 from pcarank.reading.pieces import LEADING_COLUMNS, Cells, Piece, Plan, Rules
 from pcarank.reading.spool import Spool, SpooledNumbers, SpooledText
-from pcarank.reading.strings import is_blank, is_text
 from pcarank.reading.table import Kind
 from pcarank.reading.tally import Tally, count_cells, looks_whole
 from pcarank.reading.totals import find_totals, row_of_sums
+from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.strings import is_blank, is_text
 
 
 @dataclass(frozen=True)

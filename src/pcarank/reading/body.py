@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import LeftOut, Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import LeftOut, Note
 from pcarank.reading.cells import Mark, Marks
 from pcarank.reading.layout import REMARK, Layout, are_years, is_progression
 from pcarank.reading.pieces import Cells, Ragged
-from pcarank.reading.strings import matches, tidy_name
 from pcarank.reading.tally import quoted
-from pcarank.writing import written
+from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.strings import matches, tidy_name
+from pcarank.support.writing import written
 
 _PROSE = r"\p{Han}{16}|.{60}"
 _CONTINUED = r"(?i)续表|续上表|\bcontinued\b|\bcont'?d\b"

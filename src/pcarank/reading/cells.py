@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pcarank.arrays import Floats
-from pcarank.reading.strings import PADDING, is_text, mask, matches, raw
+from pcarank.support.arrays import Floats
+from pcarank.support.strings import PADDING, is_text, mask, matches, raw
 
 Marks = NDArray[np.uint8]
 

@@ -12,17 +12,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.arrays import Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
 from pcarank.reading.blocks import Part, Survey, jobs_of, parse_piece
 from pcarank.reading.decimals import SAMPLED_ROWS, decimal_of_columns
 from pcarank.reading.frames import is_single_precision
 from pcarank.reading.pieces import Cells, Plan, Rules
 from pcarank.reading.stored import PartedTable, numbered_blocks
-from pcarank.reading.strings import as_labels, from_pandas
 from pcarank.reading.table import BlockTask, Origin, Outcome
 from pcarank.spec import ReadOptions
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.strings import as_labels, from_pandas
 
 _MERGED_AT_ONCE = 8
 _BLOCK_CELLS = 1_000_000

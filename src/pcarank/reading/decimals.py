@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.errors import DataError
-from pcarank.notes import Note
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.reading.cells import CURRENCY, joined, normalised
-from pcarank.reading.strings import is_text, matches
+from pcarank.support.strings import is_text, matches
 
 SAMPLED_ROWS = 5_000
 _EITHER = r"^[1-9]\d{0,2}[.,]\d{3}$"

@@ -3,8 +3,8 @@
 import codecs
 import re
 
-from pcarank.errors import DataError
-from pcarank.notes import Note
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.reading.sources import Source
 
 WHITE_SPACE = " "

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pcarank.errors import DataError, blaming
+from pcarank.messages.errors import DataError, error_source
 from pcarank.reading.pieces import Plan
 from pcarank.reading.sources import Source, Upload, checksum, sources_of
 from pcarank.reading.stored import StoredTable
@@ -19,7 +19,7 @@ _IN_PIECES = ("text", "parquet")
 
 def open_files(data: "str | os.PathLike[str] | Upload", options: ReadOptions, client: Any) -> Table:
     name = data.name if isinstance(data, Upload) else Path(data).name or str(data)
-    with blaming(name):
+    with error_source(name):
         sources = sources_of(data)
         name = sources[0].name if len(sources) == 1 else name
         if not options.transpose:
@@ -35,7 +35,7 @@ def open_files(data: "str | os.PathLike[str] | Upload", options: ReadOptions, cl
 def _open(name: str, sources: list[Source], client: Any, options: ReadOptions) -> Table:
     formats = []
     for source in sources:
-        with blaming(source.name):
+        with error_source(source.name):
             formats.append(source.format())
     kind = formats[0]
     if len(sources) > 1 and (kind not in _IN_PIECES or len(set(formats)) > 1):
@@ -57,7 +57,7 @@ def _open(name: str, sources: list[Source], client: Any, options: ReadOptions) -
 
 def _plan(source: Source, kind: str, options: ReadOptions) -> Plan:
     """Each reader's library is imported only for its format."""
-    with blaming(source.name):
+    with error_source(source.name):
         if kind == "text":
             from pcarank.reading.text import plan_text
 

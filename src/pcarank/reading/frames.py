@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pcarank.arrays import Floats, Ints
-from pcarank.locale import Text
-from pcarank.notes import Note
-from pcarank.parallel import in_order
+from pcarank.messages import Text
+from pcarank.messages.notes import Note
 from pcarank.reading.cells import is_plainly_text, parse_columns
 from pcarank.reading.decimals import SAMPLED_ROWS, choose_decimal
 from pcarank.reading.names import made_unique
-from pcarank.reading.strings import as_labels, from_pandas, is_text
 from pcarank.reading.table import BlockTask, Kind, Origin, Outcome, Table
 from pcarank.reading.tally import count_cells
 from pcarank.reading.totals import find_totals, totals_note
 from pcarank.spec import ReadOptions
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.parallel import in_order
+from pcarank.support.strings import as_labels, from_pandas, is_text
 
 BLOCK_CELLS = 400_000
 _IN_MEMORY = Origin()

@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.arrays import Ints
 from pcarank.reading.layout import Layout, are_years, find_layout, head_of
 from pcarank.reading.pieces import Cells, Plan, Rules
 from pcarank.reading.table import Origin
 from pcarank.reading.tally import looks_whole
 from pcarank.spec import ReadOptions
-from pcarank.writing import written
+from pcarank.support.arrays import Ints
+from pcarank.support.writing import written
 
 Typed = Sequence[Sequence[object]]
 """Rows of cells of any type."""

@@ -10,14 +10,14 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from pcarank.arrays import Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.reading.cells import Mark, parse_text
 from pcarank.reading.limits import check_width
 from pcarank.reading.names import column_names, is_units_row, names_all
-from pcarank.reading.strings import tidy_name
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.strings import tidy_name
 
 Grid = Sequence[Sequence[str]]
 Row = TypeVar("Row", bound=Sequence[object])

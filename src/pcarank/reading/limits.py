@@ -1,6 +1,6 @@
 """What is refused as too large. Each limit lies far above real use."""
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 
 MOST_COLUMNS = 100_000
 LONGEST_CELL = 131_072

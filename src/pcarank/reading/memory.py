@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 
 _LARGEST_COPIED_BYTES = 8 << 20
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
-from pcarank.notes import Note
+from pcarank.messages.notes import Note
 from pcarank.reading.cells import UNITS
 
 Name = TypeVar("Name", bound=Hashable)

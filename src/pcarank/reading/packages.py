@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.reading.limits import MOST_UNPACKED_BYTES, check_grid
 
 _FILLED_CELL = rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>"""

@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.arrays import Floats
 from pcarank.reading.cells import Mark, Marks
 from pcarank.reading.layout import are_years
-from pcarank.reading.strings import is_text, matches
+from pcarank.support.arrays import Floats
+from pcarank.support.strings import is_text, matches
 
 _PERIOD = r"^\D{0,3}(?:19|20)\d\d\D{0,3}\d{0,2}\D?\s*$"
 

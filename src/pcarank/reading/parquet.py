@@ -10,14 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.reading.decimals import SAMPLED_ROWS, decimal_of_columns
 from pcarank.reading.limits import check_width
 from pcarank.reading.pieces import Cells, Plan, Rules
 from pcarank.reading.sources import Source
-from pcarank.reading.strings import plain, tidy_name
 from pcarank.reading.table import Origin
 from pcarank.spec import ReadOptions
+from pcarank.support.strings import plain, tidy_name
 
 BATCH_CELLS = 1_000_000
 

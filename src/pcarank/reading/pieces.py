@@ -7,11 +7,11 @@ from typing import Any, Protocol
 import pandas as pd
 import pyarrow as pa
 
-from pcarank.arrays import Ints
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.notes import Note
 from pcarank.reading.layout import Layout
 from pcarank.reading.table import Origin
+from pcarank.support.arrays import Ints
 
 LEADING_COLUMNS = 3
 """Where identifiers and periods usually stand."""

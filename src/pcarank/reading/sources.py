@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from pcarank.errors import DataError, suggestion
-from pcarank.locale import Text
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, suggestion
 
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat"), "text"),

@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.reading.cells import COMMON_GAPS
 from pcarank.reading.dialect import WHITE_SPACE
 from pcarank.reading.grids import columns_of
 from pcarank.reading.limits import LONGEST_CELL
 from pcarank.reading.pieces import Cells, Ragged
-from pcarank.reading.strings import is_text, plain, raw
+from pcarank.support.strings import is_text, plain, raw
 
 Units = NDArray[np.unsignedinteger[Any]]
 """Text as its code units: bytes, or in UTF-16 pairs of them."""

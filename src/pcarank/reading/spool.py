@@ -10,8 +10,8 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from pcarank.arrays import Floats
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
+from pcarank.support.arrays import Floats
 
 MEMORY_BUDGET = 96 << 20
 

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 import pyreadstat
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.reading.dialect import choose_encoding, encoding_notes
 from pcarank.reading.frames import FrameTable
 from pcarank.reading.limits import check_width

@@ -13,18 +13,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pcarank.arrays import Floats, Ints
-from pcarank.errors import DataError, blaming
-from pcarank.locale import Text
-from pcarank.notes import Note
-from pcarank.parallel import in_order
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, error_source
+from pcarank.messages.notes import Note
 from pcarank.reading.blocks import Block, Part, Survey, jobs_of, parse_piece
 from pcarank.reading.names import made_unique
 from pcarank.reading.pieces import Plan
 from pcarank.reading.spool import Spool
-from pcarank.reading.strings import as_labels
 from pcarank.reading.table import BlockTask, Kind, Origin, Outcome, Table
 from pcarank.reading.totals import totals_note
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.parallel import in_order
+from pcarank.support.strings import as_labels
 
 Held = TypeVar("Held")
 
@@ -123,7 +123,7 @@ class PartedTable(Table, Generic[Held]):
                 own = wanted[start:stop] - first_row
             if own is None or len(own):
                 jobs.append((part, int(self._picks[file][position]), own))
-        with blaming(self.origin.name):
+        with error_source(self.origin.name):
             texts: Iterable[list[pa.Array]] = self._each(Part.text, jobs)
             labels = as_labels(itertools.chain.from_iterable(texts), name)
         return labels if order is None else labels[order]
@@ -184,7 +184,7 @@ def _until_tables_end(
         if job[0] == ended:
             continue
         if survey.error is not None:
-            with blaming(plans[job[0]].origin.name):
+            with error_source(plans[job[0]].origin.name):
                 raise survey.error
         yield job, (part, survey)
         if survey.ended:
@@ -207,7 +207,7 @@ def _matched_columns(plans: Sequence[Plan]) -> tuple[list[Any], list[Ints], tupl
         levels = len(plan.index_levels)
         differing = sorted(map(str, set(names) ^ set(first)))
         if differing or levels < len(plans[0].index_levels):
-            with blaming(plan.origin.name):
+            with error_source(plan.origin.name):
                 raise DataError(
                     "reading.different_columns",
                     first=plans[0].origin.name,

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pcarank.arrays import Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
+from pcarank.support.arrays import Floats, Ints
 
 Outcome = TypeVar("Outcome")
 BlockTask = Callable[[Floats, int], Outcome]

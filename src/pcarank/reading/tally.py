@@ -9,14 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.reading.cells import Mark, Marks
-from pcarank.reading.strings import PADDING, first_bytes, is_text, mask, raw
 from pcarank.reading.table import Kind
-from pcarank.writing import shortened
+from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.strings import PADDING, first_bytes, is_text, mask, raw
+from pcarank.support.writing import shortened
 
 _LONGEST_QUOTED = 40
 _DIGITS_OF_AN_IDENTITY_NUMBER = 17

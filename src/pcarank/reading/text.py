@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.reading.cells import COMMON_GAPS, UNPROVEN
 from pcarank.reading.decimals import choose_decimal
 from pcarank.reading.dialect import WHITE_SPACE, choose_delimiter, choose_encoding, encoding_notes

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pcarank.arrays import Bools, Floats, Ints
-from pcarank.locale import Text
-from pcarank.notes import LeftOut, Note
-from pcarank.reading.strings import PADDING, is_blank, raw, tidy_name
+from pcarank.messages import Text
+from pcarank.messages.notes import LeftOut, Note
+from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.strings import PADDING, is_blank, raw, tidy_name
 
 _SUMS_ZH = "合计|总计|小计|共计|总和|合計|總計|小計"
 _SUMS_EN = "total|totals|subtotal|sub-total"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcarank.notes import LeftOut, Note
+from pcarank.messages.notes import LeftOut, Note
 from pcarank.reading.cells import UNITS
 from pcarank.reading.grids import grid_layout, plan_grid
 from pcarank.reading.limits import check_grid

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.arrays import Floats
-from pcarank.errors import blaming
+from pcarank.messages.errors import error_source
 from pcarank.reading.table import Kind, Table
-from pcarank.writing import LARGEST_EXACT_INTEGER
+from pcarank.support.arrays import Floats
+from pcarank.support.writing import LARGEST_EXACT_INTEGER
 
 _FIRST_ROWS = 8
 
@@ -16,7 +16,7 @@ _FIRST_ROWS = 8
 def to_frame(table: Table) -> pd.DataFrame:
     """Every column, with a plain index. An index that names the rows becomes a column."""
     if table.faults:
-        with blaming(table.origin.name):
+        with error_source(table.origin.name):
             raise table.faults[min(table.faults)]
     numeric = np.flatnonzero(table.kinds == Kind.NUMBER)
     numbers = table.numbers(numeric)

@@ -10,8 +10,8 @@ from typing import Any, cast
 import pyarrow as pa
 import python_calamine as calamine
 
-from pcarank.errors import DataError, suggestion
-from pcarank.notes import Note
+from pcarank.messages.errors import DataError, suggestion
+from pcarank.messages.notes import Note
 from pcarank.reading.decimals import choose_decimal
 from pcarank.reading.grids import GridPiece, grid_layout, plan_grid
 from pcarank.reading.layout import Layout

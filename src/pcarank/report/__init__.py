@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import BinaryIO
 
 from pcarank.analysis import Analysis
-from pcarank.locale import Lang
+from pcarank.messages import Lang
 from pcarank.report.draft import ROOMS
 from pcarank.report.sections import compose
 from pcarank.robustness import Robustness

@@ -6,10 +6,10 @@ from itertools import groupby
 
 import numpy as np
 
-from pcarank.arrays import Floats
-from pcarank.locale import printable
+from pcarank.messages import printable
 from pcarank.report.document import Column, Style, Table
-from pcarank.writing import label_text, shortened
+from pcarank.support.arrays import Floats
+from pcarank.support.writing import label_text, shortened
 
 LONGEST_CELL = 120
 UNBROKEN_ROWS = 14

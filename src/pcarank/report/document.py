@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools
-from pcarank.locale import Lang
+from pcarank.messages import Lang
+from pcarank.support.arrays import Bools
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
-from pcarank.arrays import Bools, Ints
-from pcarank.locale import Lang, Text, catalogue
+from pcarank.messages import Lang, Text, catalogue
 from pcarank.report.cells import label
 from pcarank.report.document import (
     Block,
@@ -27,6 +26,7 @@ from pcarank.report.document import (
 )
 from pcarank.report.wording import phrases, prose, term, words
 from pcarank.robustness import Robustness
+from pcarank.support.arrays import Bools, Ints
 
 _caption = phrases("report_captions")
 

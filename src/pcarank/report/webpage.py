@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import BinaryIO, assert_never
 
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
 from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns
 from pcarank.report.document import (
     Block,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.locale import Lang, Text, catalogue, say
+from pcarank.messages import Lang, Text, catalogue, say
 from pcarank.report.cells import label, number, shown_style
 from pcarank.report.document import Math, Reference, Span, Style
 

@@ -13,8 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 from xlsxwriter.worksheet import Worksheet
 
-from pcarank.locale import say
-from pcarank.parallel import with_progress
+from pcarank.messages import say
 from pcarank.report.cells import label, largest, needs_exponents, shown_style
 from pcarank.report.document import (
     Block,
@@ -33,6 +32,7 @@ from pcarank.report.document import (
     Table,
 )
 from pcarank.report.formula import plain
+from pcarank.support.parallel import with_progress
 
 _FONTS = {"en": "Calibri", "zh": "宋体"}
 _HEADER = {"bold": True, "bg_color": "#F0F3F6", "top": 2, "bottom": 1, "text_wrap": True}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.fit import Standardised, fit, refit
 from pcarank.core.methods import METHODS, to_weights
 from pcarank.core.ranks import ranks_of
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.robustness.sample import Sample
+from pcarank.support.arrays import Floats, Ints
 
 
 def alternative_ranks(sample: Sample) -> dict[str, Ints]:

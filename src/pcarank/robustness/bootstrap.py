@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.arrays import Bools, Counts, Floats, Ints
 from pcarank.core.methods import to_weights
 from pcarank.core.ranks import ranks_of
-from pcarank.parallel import in_order
 from pcarank.robustness.sample import Sample
+from pcarank.support.arrays import Bools, Counts, Floats, Ints
+from pcarank.support.parallel import in_order
 
 ALL_ROWS_UP_TO = 10_000
 LEADING_ROWS = 1000

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.fit import Standardised, fit
 from pcarank.core.methods import to_weights
-from pcarank.parallel import in_order
 from pcarank.robustness.sample import Sample
+from pcarank.support.arrays import Floats, Ints
+from pcarank.support.parallel import in_order
 
 MOST_INDICATORS = 100
 MOST_UNITS = 300

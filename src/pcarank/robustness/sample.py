@@ -6,12 +6,12 @@ from functools import cached_property, reduce
 import numpy as np
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.arrays import Counts, Floats, Ints
 from pcarank.core.fit import Refits, Standardised, refit
 from pcarank.core.moments import Moments, resampled_moments
 from pcarank.core.ranks import ranks_of
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 from pcarank.prepare.projection import pick_rows
+from pcarank.support.arrays import Counts, Floats, Ints
 
 MOST_CELLS = 40_000_000
 _STACK_CELLS = 400_000
@@ -96,14 +96,14 @@ class Sample:
 
     @property
     def _rooted(self) -> bool:
-        return self.fitted.study.moments.comoment.rooted
+        return self.fitted.study.moments.comoment.is_factored
 
     def _slope(self, repeats: Counts) -> Floats:
         """A refit's largest distances matter only where no sd divides them out again."""
         directions = self.fitted.study.directions
-        if self.design.scaled[directions.banded].all():
+        if self.design.scaled[directions.has_target].all():
             return self.fitted.slope
         deviations, origin = self.centred
-        distances = deviations[:, directions.banded] + origin[directions.banded]
-        farthest = [distances[drawn[self.unit_of] > 0].max(axis=0) for drawn in repeats]
-        return directions.slope(np.array(farthest))
+        distances = deviations[:, directions.has_target] + origin[directions.has_target]
+        max_distance = [distances[drawn[self.unit_of] > 0].max(axis=0) for drawn in repeats]
+        return directions.slope(np.array(max_distance))

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.arrays import Ints
-from pcarank.checks import whole_number
 from pcarank.core.methods import METHODS, to_weights
-from pcarank.errors import DataError
-from pcarank.lazy import Immutable, table
-from pcarank.notes import Note
-from pcarank.parallel import with_progress
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 from pcarank.robustness import omissions
 from pcarank.robustness.alternatives import alternative_ranks, spearman
 from pcarank.robustness.bootstrap import MOST_KEPT_VALUES, Draws, bootstrap
 from pcarank.robustness.sample import Sample
-from pcarank.writing import label_text
+from pcarank.spec.checks import whole_number
+from pcarank.support.arrays import Ints
+from pcarank.support.lazy import Immutable, table
+from pcarank.support.parallel import with_progress
+from pcarank.support.writing import label_text
 
 MOST_DRAWS = 100_000
 

@@ -9,8 +9,8 @@ from pcarank.app.controls import tied
 from pcarank.app.examples import EXAMPLES
 from pcarank.app.messages import show_blocks, show_error, show_notes
 from pcarank.app.session import Opened, Session, Source
-from pcarank.errors import DataError
 from pcarank.export.grids import Grid
+from pcarank.messages.errors import DataError
 from pcarank.reading import Upload
 from pcarank.reading.table import Kind, Origin, Table
 

@@ -10,7 +10,7 @@ from pcarank.app.messages import show_blocks, show_notes, showing_errors
 from pcarank.app.outcome import Outcome
 from pcarank.app.session import Session
 from pcarank.export.summary import ranking_grid, robustness_summary, summary
-from pcarank.notes import Note
+from pcarank.messages.notes import Note
 from pcarank.plots import figure_kinds, render
 from pcarank.plots.output import FORMATS
 from pcarank.robustness import Robustness

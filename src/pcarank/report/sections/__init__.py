@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pcarank.analysis import Analysis
-from pcarank.locale import Lang
+from pcarank.messages import Lang
 from pcarank.report.cells import label
 from pcarank.report.document import Report
 from pcarank.report.draft import Draft, Room

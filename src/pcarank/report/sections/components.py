@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from pcarank.analysis import Adequacy
-from pcarank.analysis.doubts import LOW_COMMUNALITY
-from pcarank.locale import Text
+from pcarank.analysis.diagnostics import LOW_COMMUNALITY
+from pcarank.messages import Text
 from pcarank.report.document import Column, Reference, Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from pcarank.analysis import Analysis, ComponentTables
-from pcarank.analysis.doubts import HIGH_P, LOW_KMO
-from pcarank.locale import Text
+from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
+from pcarank.messages import Text
 from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.components import adequacy_columns, variance_columns

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.standing import standing
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.dimensions import stage_suitability
 from pcarank.report.sections.periods import movers

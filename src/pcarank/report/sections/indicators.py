@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.export.phrases import direction_names
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.cells import label, number
 from pcarank.report.document import Column, Reference, Style
 from pcarank.report.draft import MOST_CELLS, Draft, named_column

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pcarank.analysis import ComponentTables
 from pcarank.core.conventions import CONVENTIONS
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.document import Column, Style
 from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.readings import says

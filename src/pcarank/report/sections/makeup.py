@@ -7,7 +7,7 @@ import pandas as pd
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.standing import Standing
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.document import Column, Reference, Style
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.loadings import component_columns

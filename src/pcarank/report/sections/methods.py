@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.wording import listed, names, phrases, quoted
 from pcarank.version import __version__
@@ -70,8 +70,8 @@ def _directions(draft: Draft) -> None:
         if len(members := directions.index[directions == kind]):
             draft.paragraph(*opening, _says(kind, names=names(members)))
             opening = []
-            banded = r"y_ij = 1 − \frac{d_ij}{\max_i d_ij}, \quad d_ij = "
-            draft.equation(banded + distances[kind] if kind in distances else "y_ij = −x_ij")
+            has_target = r"y_ij = 1 − \frac{d_ij}{\max_i d_ij}, \quad d_ij = "
+            draft.equation(has_target + distances[kind] if kind in distances else "y_ij = −x_ij")
 
 
 def _standardisation(draft: Draft) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.cells import label
 from pcarank.report.document import Reference, Style
 from pcarank.report.draft import Draft, named_column

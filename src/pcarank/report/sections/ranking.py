@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcarank.analysis.standing import Standing, standing
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.makeup import add_makeup

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.standing import standing
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.cells import label, number
 from pcarank.report.document import Style
 from pcarank.report.draft import Draft

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pcarank.analysis.standing import standing
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.document import Reference, Style
 from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.readings import says

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
-from pcarank.locale import Text
+from pcarank.messages import Text
 from pcarank.report.document import Column, Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column

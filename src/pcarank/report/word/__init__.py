@@ -13,8 +13,7 @@ from docx.oxml import parse_xml
 from docx.shared import Length, Twips
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from pcarank.locale import Lang, say
-from pcarank.parallel import in_order
+from pcarank.messages import Lang, say
 from pcarank.report.document import (
     Block,
     Bullets,
@@ -29,6 +28,7 @@ from pcarank.report.document import (
 from pcarank.report.templates import template
 from pcarank.report.word.tables import TEXT_WIDTH, equation_xml, table_xml
 from pcarank.report.word.text import KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
+from pcarank.support.parallel import in_order
 
 _TALLEST_FIGURE = 11_500
 _MOST_CODE_LINES = 1000

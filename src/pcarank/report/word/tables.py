@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
 from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns
 from pcarank.report.document import Column, Equation, Style, Table
 from pcarank.report.formula import omml

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from pcarank.locale import Lang
+from pcarank.messages import Lang
 from pcarank.report.document import Math, Prose, Reference
 from pcarank.report.formula import omml
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pcarank.arrays import Bools
-from pcarank.writing import written
+from pcarank.support.arrays import Bools
+from pcarank.support.writing import written
 
 _HAN = "\u3400-\u9fff"
 _SPACE = "\\s\u00a0\u2000-\u200b\u202f\u3000\ufeff"

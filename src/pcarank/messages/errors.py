@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from pcarank.locale import Lang, Text
+from pcarank.messages import Lang, Text
 
 
 class DataError(ValueError):
@@ -25,7 +25,7 @@ class DataError(ValueError):
 
 
 @contextmanager
-def blaming(source: str | None) -> Iterator[None]:
+def error_source(source: str | None) -> Iterator[None]:
     """Name the file `source` in any `DataError` that does not name one yet."""
     try:
         yield

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints
 from pcarank.core.moments import Moments, moments_of
-from pcarank.locale import LISTED_AT_MOST
+from pcarank.messages import LISTED_AT_MOST
 from pcarank.prepare.cells import refuse_bad_weights, refuse_infinite
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.gaps import Fill
+from pcarank.prepare.filling import Fill
+from pcarank.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Survey:
+class Summary:
     """What some rows hold. Its size does not grow with them, but for rows with no value at all."""
 
     moments: Moments | None
-    """Of the complete rows that have weight, with distances in the banded columns."""
-    farthest: Floats
+    """Of the complete rows that have weight, with distances in the columns that have a target."""
+    max_distance: Floats
     gaps: Ints
     """Per column, the gaps that remain in rows that have any value."""
     filled: Ints
@@ -26,14 +26,14 @@ class Survey:
     first_incomplete: Ints
     valueless: Ints
 
-    def merge(self, other: "Survey") -> "Survey":
+    def merge(self, other: "Summary") -> "Summary":
         moments = self.moments or other.moments
         if self.moments and other.moments:
             with np.errstate(over="ignore", invalid="ignore"):
                 moments = self.moments.merge(other.moments)
-        return Survey(
+        return Summary(
             moments,
-            np.maximum(self.farthest, other.farthest),
+            np.maximum(self.max_distance, other.max_distance),
             self.gaps + other.gaps,
             self.filled + other.filled,
             self.n_incomplete + other.n_incomplete,
@@ -43,15 +43,15 @@ class Survey:
 
 
 @dataclass(frozen=True)
-class Surveyor:
-    """Surveys a block of indicators, followed if `weighted` by a column of row weights."""
+class Summariser:
+    """Summarises a block of indicators, followed if `weighted` by a column of row weights."""
 
     directions: Directions
     fill: Fill | None
     weighted: bool
-    rooted: bool = False
+    is_factored: bool = False
 
-    def __call__(self, block: Floats, start: int) -> Survey:
+    def __call__(self, block: Floats, start: int) -> Summary:
         m = len(self.directions.signs)
         raw, weights = block[:, :m], block[:, m].copy() if self.weighted else None
         values = raw if self.fill is None else self.fill(raw, start)
@@ -62,7 +62,7 @@ class Surveyor:
             clean = np.isfinite(values @ np.ones(m))
             usable = clean if weights is None else clean & (weights > 0) & (weights < np.inf)
             if usable.all():
-                return Survey(
+                return Summary(
                     *self._summarise(values, weights), none, filled, 0, none[:0], none[:0]
                 )
             suspect = np.flatnonzero(~clean)
@@ -78,7 +78,7 @@ class Surveyor:
             usable[suspect[incomplete]] = False
             partial = suspect[incomplete & ~empty]
             kept = np.flatnonzero(usable)
-            return Survey(
+            return Summary(
                 *self._summarise(_rows(values, kept), None if weights is None else weights[kept]),
                 gaps[~empty].sum(axis=0),
                 filled,
@@ -89,8 +89,8 @@ class Surveyor:
 
     def _summarise(self, rows: Floats, weights: Floats | None) -> tuple[Moments | None, Floats]:
         rows = self.directions.with_distances(rows)
-        farthest = rows[:, self.directions.banded].max(axis=0, initial=0)
-        return moments_of(rows, weights, self.rooted) if len(rows) else None, farthest
+        max_distance = rows[:, self.directions.has_target].max(axis=0, initial=0)
+        return moments_of(rows, weights, self.is_factored) if len(rows) else None, max_distance
 
 
 def _rows(values: Floats, kept: Ints) -> Floats:

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar
 
-from pcarank.locale import Lang, say
+from pcarank.messages import Lang, say
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

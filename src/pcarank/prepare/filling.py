@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcarank.arrays import Floats, Ints, Names
-from pcarank.parallel import in_order
 from pcarank.prepare.cells import refuse_infinite
 from pcarank.prepare.panel import Panel
 from pcarank.reading.table import Table
+from pcarank.support.arrays import Floats, Ints, Names
+from pcarank.support.parallel import in_order
 
 _GROUP_CELLS = 8_000_000
 _ROWS_WORTH_THREADS = 20_000

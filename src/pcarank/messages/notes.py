@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable
 
-from pcarank.locale import Text
+from pcarank.messages import Text
 
 
 class DataWarning(UserWarning):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from pcarank.errors import DataError
+from pcarank.messages.errors import DataError
 
 PathLike = str | os.PathLike[str]
 

@@ -9,7 +9,9 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from pcarank.checks import (
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, error_source, nearest, suggestion
+from pcarank.spec.checks import (
     as_mapping,
     flag,
     invalid,
@@ -19,8 +21,6 @@ from pcarank.checks import (
     some_text,
     whole_number,
 )
-from pcarank.errors import DataError, blaming, nearest, suggestion
-from pcarank.locale import Text
 
 Column = Hashable
 Direction = str | float | tuple[float, float]
@@ -131,7 +131,7 @@ def load_spec(path: str | os.PathLike[str]) -> dict[str, Any]:
     Its `data`, if any, is taken relative to the TOML file.
     """
     path = Path(path)
-    with blaming(str(path)):
+    with error_source(str(path)):
         try:
             options = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except OSError as error:

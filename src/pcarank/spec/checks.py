@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
-from pcarank.errors import DataError, suggestion
+from pcarank.messages.errors import DataError, suggestion
 
 Choice = TypeVar("Choice")
 

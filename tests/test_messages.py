@@ -6,10 +6,10 @@ from string import Formatter
 import pytest
 from tables import ROOT
 
-from pcarank.locale import LANGUAGES, catalogue, say
+from pcarank.messages import LANGUAGES, catalogue, say
 
 SOURCE = ROOT / "src/pcarank"
-AREAS = sorted(path.stem for path in (SOURCE / "locale").glob("*.toml"))
+AREAS = sorted(path.stem for path in (SOURCE / "messages").glob("*.toml"))
 
 
 def fields(template):

@@ -12,15 +12,15 @@ from pcarank.core.conventions import CONVENTIONS
 from pcarank.core.fit import Stage, Standardised, fit
 from pcarank.core.methods import to_weights
 from pcarank.core.signs import signs_by_sum
-from pcarank.errors import DataError
-from pcarank.locale import Text
-from pcarank.notes import Note
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
 
 LOW_KMO, HIGH_P, LOW_COMMUNALITY = 0.6, 0.05, 0.4
 _NOTABLE_WEIGHT_CHANGE = 0.01
 
 
-def doubts(
+def diagnostics(
     fitted: Fitted, overall: ComponentTables, dimensions: Mapping[str, ComponentTables]
 ) -> Iterator[Note]:
     if fitted.study.design.dimensions is None:
@@ -61,7 +61,7 @@ def _columns(fitted: Fitted) -> Iterator[Note]:
     first = (first * signs_by_sum(first, names))[:, 0]
     opposed = running_against(correlation, first, fitted.z.n_rows)
     # A target or an interval is a deliberate choice, and has no opposite to suggest.
-    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.directions.banded)
+    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.directions.has_target)
     if opposed.any():
         yield Note("notes.runs_against", columns=list(names[opposed]))
 

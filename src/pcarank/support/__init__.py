@@ -1,0 +1,1 @@
+"""Helpers that know nothing of studies: arrays, text, threads and safe writing."""

@@ -1,12 +1,15 @@
-"""Tables as cells of text, laid out for a terminal or a notebook."""
+"""Frames as short tables, and their layout for a terminal, a notebook or the page."""
 
-import html
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from html import escape
+from typing import Any
 
 import pandas as pd
 from rich.cells import cell_len
 
+from pcarank.export.cells import text_columns
+from pcarank.export.markup import html_table
+from pcarank.export.tables import Grid, Style, text_column
 from pcarank.messages import Lang, printable, say
 from pcarank.support.writing import label_text, shortened
 
@@ -21,13 +24,6 @@ _STYLES = {
     "first_period": "",
     "last_period": "",
 }
-
-
-class Grid(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    is_text: list[bool]
 
 
 Block = str | Grid
@@ -49,25 +45,21 @@ def grid(
         frame = frame.take([*range(head), *range(total - tail, total)])
     levels = [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
     columns: list[Any] = [*levels, *(column for _, column in frame.items())]
-    header, cells = [], []
+    found = []
     for column in columns:
-        is_ours = column.name not in typed
+        is_ours, is_label = column.name not in typed, isinstance(column, pd.Index)
         key = f"summary.column_{column.name or 'row'}"
-        header.append(
+        name = (
             say(key, lang, **params) if is_ours or column.name is None else cell_text(column.name)
         )
-        usual = "" if isinstance(column, pd.Index) else _SCORE_STYLE
+        usual = "" if is_label else _SCORE_STYLE
         style = _STYLES.get(column.name, usual) if is_ours else usual
-        cells.append([cell_text(value, style) for value in column.tolist()])
-    rows = [list(row) for row in zip(*cells, strict=True)]
+        cells = [cell_text(value, style) for value in column.tolist()]
+        found.append(text_column(name, cells, not is_label and column.dtype.kind in "iuf"))
     heading = say(f"summary.title_{title}", lang, **params)
     if is_cut:
-        rows.insert(head, ["…"] * len(header))
         heading = say("summary.shortened", lang, title=heading, shown=head + tail, total=total)
-    is_text = [
-        k < len(levels) or column.dtype.kind not in "iuf" for k, column in enumerate(columns)
-    ]
-    return Grid(heading, header, rows, is_text)
+    return Grid(heading, found, head if is_cut else None)
 
 
 def as_text(blocks: Iterable[Block]) -> str:
@@ -75,23 +67,12 @@ def as_text(blocks: Iterable[Block]) -> str:
 
 
 def as_html(blocks: Iterable[Block]) -> str:
-    def row(cells: Sequence[str], tag: str, is_text: Sequence[bool]) -> str:
-        sides = ("left" if text else "right" for text in is_text)
-        return "".join(
-            f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
-            for cell, side in zip(cells, sides, strict=True)
-        )
-
-    parts = []
-    for block in blocks:
-        if isinstance(block, str):
-            parts.append(f'<p style="white-space:pre-wrap">{html.escape(block)}</p>')
-            continue
-        body = "".join(f"<tr>{row(cells, 'td', block.is_text)}</tr>" for cells in block.rows)
-        head = f"<thead><tr>{row(block.header, 'th', block.is_text)}</tr></thead>"
-        parts.append(
-            f"<h4>{html.escape(block.title)}</h4><table>{head}<tbody>{body}</tbody></table>"
-        )
+    parts = (
+        f'<p style="white-space:pre-wrap">{escape(block)}</p>'
+        if isinstance(block, str)
+        else f"<h4>{escape(block.title)}</h4>{html_table(block)}"
+        for block in blocks
+    )
     # These classes keep Jupyter from reading dollar signs in names as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
@@ -108,15 +89,13 @@ def cell_text(value: Any, style: str = "") -> str:
     return shortened(printable(label_text(value)), _WIDEST_CELL)
 
 
-def _aligned(block: Grid) -> str:
-    widths = [max(map(cell_len, column)) for column in zip(block.header, *block.rows, strict=True)]
-
-    def line(cells: Sequence[str]) -> str:
-        padded = (
-            cell + " " * (width - cell_len(cell)) if text else " " * (width - cell_len(cell)) + cell
-            for cell, width, text in zip(cells, widths, block.is_text, strict=True)
-        )
-        return "  ".join(padded).rstrip()
-
-    rule = "  ".join("─" * width for width in widths)
-    return "\n".join([block.title, line(block.header), rule, *map(line, block.rows)])
+def _aligned(table: Grid) -> str:
+    padded = []
+    for column, cells in zip(table.columns, text_columns(table), strict=True):
+        texts = [column.heading, *(text for text, _ in cells)]
+        width = max(map(cell_len, texts))
+        texts.insert(1, "─" * width)
+        pad = str.ljust if column.style is Style.TEXT else str.rjust
+        # A Chinese character fills two cells.
+        padded.append([pad(text, width + len(text) - cell_len(text)) for text in texts])
+    return "\n".join([table.title, *("  ".join(row).rstrip() for row in zip(*padded, strict=True))])

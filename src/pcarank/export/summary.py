@@ -1,6 +1,7 @@
 """What a result looks like in a terminal and in a notebook."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,9 @@ from rich.cells import cell_len
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.analysis.standing import standing
-from pcarank.export.grids import Block, Grid, cell_text, grid, is_long
+from pcarank.export.grids import Block, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
+from pcarank.export.tables import Grid
 from pcarank.messages import Lang, printable, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
@@ -87,7 +89,7 @@ def _by_row(
         rows, period, _ = standing(frame)
         found = grid(title, rows, lang, shown, typed, **params)
         heading = say("summary.last_period", lang, title=found.title, period=cell_text(period))
-        return found._replace(title=heading)
+        return replace(found, title=heading)
     return grid(title, frame, lang, shown, typed, **params)
 
 

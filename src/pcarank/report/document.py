@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Any, Literal
+from typing import Literal
 
-from numpy.typing import NDArray
-
+from pcarank.export.tables import Grid
 from pcarank.messages import Lang
-from pcarank.support.arrays import Bools
 
 
 @dataclass(frozen=True)
@@ -37,32 +34,6 @@ Span = str | Math | Reference
 Prose = Sequence[Span]
 
 
-class Style(Enum):
-    """How the values of a column are shown."""
-
-    TEXT = auto()
-    COUNT = auto()
-    CHANGE = auto()
-    PERCENT = auto()
-    POINTS = auto()
-    STATISTIC = auto()
-    PRECISE = auto()
-    MEASURE = auto()
-    """In the user's units, so that each cell may be of another magnitude."""
-    P_VALUE = auto()
-
-
-@dataclass(frozen=True)
-class Column:
-    heading: str
-    values: NDArray[Any]
-    """Floats with NaN for an empty cell; for `Style.TEXT`, anything."""
-    style: Style
-    group: str = ""
-    """A heading above this column and its neighbours of the same group."""
-    strong: Bools | None = None
-
-
 @dataclass(frozen=True)
 class Heading:
     level: int
@@ -86,24 +57,16 @@ class Equation:
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Table:
+@dataclass(frozen=True, kw_only=True)
+class Table(Grid):
+    """A grid with a number and a note."""
+
     reference: Reference
-    title: str
     short_title: str
-    columns: Sequence[Column]
     labels: int
     """How many leading columns name the rows."""
     note: Prose
-    gap: int | None
-    """The row before which others were left out."""
     sortable: bool
-    spanned: int
-    """How many leading columns a page shows only where the first of them changes."""
-
-    @property
-    def n_rows(self) -> int:
-        return len(self.columns[0].values)
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,17 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.export.cells import label
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Lang, Text, catalogue
-from pcarank.report.cells import label
 from pcarank.report.document import (
     Block,
     Bullets,
-    Column,
     Equation,
     Figure,
     Heading,
     Paragraph,
     Reference,
-    Style,
     Table,
 )
 from pcarank.report.wording import phrases, prose, term, words
@@ -119,14 +118,14 @@ class Draft:
         **params: object,
     ) -> Reference:
         """Add a table. A long one keeps its ends or, given `weights`, its heaviest rows."""
-        room, total, gap = self.room, len(columns[0].values), None
+        room, total, cut = self.room, len(columns[0].values), None
         kept: Ints | None = None
         if weights is not None and total > room.indicators:
             heaviest = np.argsort(-np.abs(weights.to_numpy()), kind="stable")
             kept = np.sort(heaviest[: room.indicators // 2])
             notes += (term("heaviest_only", count=len(kept), total=total),)
         elif total > room.rows:
-            kept, gap = np.r_[: room.head, total - room.tail : total], room.head
+            kept, cut = np.r_[: room.head, total - room.tail : total], room.head
             notes += (term("ends_only", head=room.head, tail=room.tail, total=total),)
         if kept is not None:
             columns = [_rows_of(column, kept) for column in columns]
@@ -137,7 +136,17 @@ class Draft:
         reference = self._reference("table")
         note = prose((term("note"), *notes) if notes else (), self.lang)
         self.blocks.append(
-            Table(reference, title, short, columns, labels, note, gap, sortable, spanned)
+            Table(
+                title,
+                columns,
+                cut,
+                spanned,
+                reference=reference,
+                short_title=short,
+                labels=labels,
+                note=note,
+                sortable=sortable,
+            )
         )
         return reference
 

@@ -2,17 +2,16 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
 from html import escape
 from typing import BinaryIO, assert_never
 
+from pcarank.export.cells import UNBROKEN_ROWS
+from pcarank.export.markup import html_table
 from pcarank.messages import Lang, say
-from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns
 from pcarank.report.document import (
     Block,
     Bullets,
     Code,
-    Column,
     Equation,
     Figure,
     Heading,
@@ -21,7 +20,6 @@ from pcarank.report.document import (
     Prose,
     Reference,
     Report,
-    Style,
     Table,
 )
 from pcarank.report.formula import mathml
@@ -126,37 +124,6 @@ def _table(table: Table, lang: Lang) -> str:
     return (
         f'<section class="{" ".join(kinds)}" id="{anchor}" style="--columns:{len(table.columns)}">'
         f'{_caption(table.reference, table.title)}{search}<div class="scroll" tabindex="0">'
-        f'<table aria-labelledby="{anchor}_caption"><thead>{_header(table.columns)}</thead>'
-        f"<tbody>\n{''.join(_rows(table))}</tbody></table></div>"
+        f"{html_table(table, f'{anchor}_caption')}</div>"
         f"{no_match if search else ''}{_note(table.note)}</section>"
     )
-
-
-def _header(columns: Sequence[Column]) -> str:
-    upper: list[str] = []
-    lower: list[str] = []
-    place = 0
-    span = ' rowspan="2"' * any(column.group for column in columns)
-    for members in header_groups(columns):
-        if group := members[0].group:
-            upper.append(f'<th class="group" colspan="{len(members)}">{escape(group)}</th>')
-        for column in members:
-            attributes = f'scope="col" data-column="{place}"{_side(column)}{"" if group else span}'
-            (lower if group else upper).append(f"<th {attributes}>{escape(column.heading)}</th>")
-            place += 1
-    return "".join(f"<tr>{''.join(row)}</tr>" for row in (upper, lower) if row)
-
-
-def _rows(table: Table) -> Iterator[str]:
-    columns = []
-    for column, cells in zip(table.columns, text_columns(table), strict=True):
-        is_text = column.style is Style.TEXT
-        usual = '<td class="text"><span>%s</span></td>' if is_text else "<td>%s</td>"
-        columns.append([("<td><b>%s</b></td>" if b else usual) % escape(text) for text, b in cells])
-    for place, row in enumerate(zip(*columns, strict=True)):
-        opening = '<tr class="gap">' if place == table.gap else "<tr>"
-        yield f"{opening}{''.join(row)}</tr>\n"
-
-
-def _side(column: Column) -> str:
-    return ' class="text"' if column.style is Style.TEXT else ""

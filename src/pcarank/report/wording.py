@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcarank.export.cells import label, number, shown_style
+from pcarank.export.tables import Style
 from pcarank.messages import Lang, Text, catalogue, say
-from pcarank.report.cells import label, number, shown_style
-from pcarank.report.document import Math, Reference, Span, Style
+from pcarank.report.document import Math, Reference, Span
 
 MOST_LISTED = 10
 _LONGEST_NAME = 60

@@ -13,13 +13,13 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
 from xlsxwriter.worksheet import Worksheet
 
+from pcarank.export.cells import label, largest, needs_exponents, shown_style
+from pcarank.export.tables import Column, Style
 from pcarank.messages import say
-from pcarank.report.cells import label, largest, needs_exponents, shown_style
 from pcarank.report.document import (
     Block,
     Bullets,
     Code,
-    Column,
     Equation,
     Figure,
     Heading,
@@ -28,7 +28,6 @@ from pcarank.report.document import (
     Prose,
     Reference,
     Report,
-    Style,
     Table,
 )
 from pcarank.report.formula import plain
@@ -176,7 +175,7 @@ def _lines(block: Block) -> Iterator[tuple[str, str]]:
             yield from ((f"• {_plain(item)}", "prose") for item in items)
         case Equation(_, lines):
             yield from ((plain(line), "formula") for line in lines)
-        case Table(reference, title, note=note):
+        case Table(reference=reference, title=title, note=note):
             yield f"{reference}  {title}", "link"
             if note:
                 yield _plain(note), "note"

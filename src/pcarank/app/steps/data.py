@@ -9,7 +9,7 @@ from pcarank.app.controls import tied
 from pcarank.app.examples import EXAMPLES
 from pcarank.app.messages import show_blocks, show_error, show_notes
 from pcarank.app.session import Opened, Session, Source
-from pcarank.export.grids import Grid
+from pcarank.export.tables import Grid, text_column
 from pcarank.messages.errors import DataError
 from pcarank.reading import Upload
 from pcarank.reading.table import Kind, Origin, Table
@@ -68,12 +68,11 @@ def _preview(session: Session, table: Table) -> Grid:
     title = session.say(
         "preview", name=table.origin.name, rows=table.n_rows, columns=len(table.columns)
     )
-    return Grid(
-        title,
-        [str(table.columns[p]) for p in positions],
-        [list(row) for row in zip(*cells, strict=True)],
-        [table.kinds[p] != Kind.NUMBER for p in positions],
-    )
+    columns = [
+        text_column(str(table.columns[p]), cells[p], table.kinds[p] == Kind.NUMBER)
+        for p in positions
+    ]
+    return Grid(title, columns)
 
 
 def _correct_reading(session: Session, source: Source, origin: Origin) -> None:

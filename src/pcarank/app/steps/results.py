@@ -23,8 +23,8 @@ def show_results(session: Session, outcome: Outcome, shown: Sequence[Note]) -> R
     """With the notes not yet `shown`. Gives the robustness checks, if any were made."""
     result, lang = outcome.result, session.lang
     heading, *blocks = summary(result, lang, _MOST_ROWS_SHOWN)
-    ranking = ranking_grid(result.ranking, lang, _MOST_ROWS_SHOWN)
-    blocks.sort(key=lambda block: (block != ranking, isinstance(block, str)))
+    ranking = ranking_grid(result.ranking, lang, _MOST_ROWS_SHOWN).title
+    blocks.sort(key=lambda block: 2 if isinstance(block, str) else block.title != ranking)
     with st.container():
         show_blocks([heading])
         show_notes(session, (note for note in result.notes if note not in shown))

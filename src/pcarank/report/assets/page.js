@@ -20,7 +20,7 @@ function enliven(section) {
     const amount = (text) => parseFloat(text.replaceAll("−", "-"));
     const compare = header.matches(".text") ? collator.compare : (a, b) => amount(a) - amount(b);
     const keyed = original
-      .filter((row) => !row.matches(".gap"))
+      .filter((row) => !row.matches(".cut"))
       .map((row) => [row.cells[header.dataset.column].textContent, row]);
     // Empty cells go last in either direction.
     keyed.sort(([a], [b]) => (a && b ? sign * compare(a, b) : !a - !b));

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pcarank.analysis import Analysis
+from pcarank.export.cells import label
 from pcarank.messages import Lang
-from pcarank.report.cells import label
 from pcarank.report.document import Report
 from pcarank.report.draft import Draft, Room
 from pcarank.report.sections.components import add_components

@@ -6,8 +6,9 @@ import pandas as pd
 
 from pcarank.analysis import Adequacy
 from pcarank.analysis.diagnostics import LOW_COMMUNALITY
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.document import Column, Reference, Style
+from pcarank.report.document import Reference
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.loadings import (

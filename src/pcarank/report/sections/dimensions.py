@@ -6,8 +6,8 @@ import pandas as pd
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.components import adequacy_columns, variance_columns
 from pcarank.report.sections.loadings import (

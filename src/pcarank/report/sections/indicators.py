@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pcarank.export.cells import label, number
 from pcarank.export.phrases import direction_names
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.cells import label, number
-from pcarank.report.document import Column, Reference, Style
+from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import quoted, term

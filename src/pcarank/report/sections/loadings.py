@@ -7,8 +7,8 @@ import pandas as pd
 
 from pcarank.analysis import ComponentTables
 from pcarank.core.conventions import CONVENTIONS
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.document import Column, Style
 from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import term, valued

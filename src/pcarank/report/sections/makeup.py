@@ -7,8 +7,9 @@ import pandas as pd
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.standing import Standing
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.document import Column, Reference, Style
+from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.loadings import component_columns
 from pcarank.report.sections.readings import ROUNDING, extremes, says

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.export.cells import label
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.cells import label
-from pcarank.report.document import Reference, Style
+from pcarank.report.document import Reference
 from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import row_names

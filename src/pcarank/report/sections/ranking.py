@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from pcarank.analysis.standing import Standing, standing
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods

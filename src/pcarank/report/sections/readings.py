@@ -9,10 +9,10 @@ import pandas as pd
 from pcarank.analysis import Adequacy, ComponentTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
 from pcarank.analysis.standing import Standing
+from pcarank.export.cells import number, shown_style
 from pcarank.export.phrases import p_value
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.cells import number, shown_style
-from pcarank.report.document import Style
 from pcarank.report.wording import MOST_LISTED, phrases, row_names, valued
 
 says = phrases("report_readings")

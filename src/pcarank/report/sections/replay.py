@@ -1,6 +1,6 @@
 """What repeats the run: the version, the input's checksum and the settings."""
 
-from pcarank.report.cells import encodable
+from pcarank.export.cells import encodable
 from pcarank.report.document import Code
 from pcarank.report.draft import Draft
 from pcarank.report.wording import phrases

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.standing import standing
+from pcarank.export.cells import label, number
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.cells import label, number
-from pcarank.report.document import Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.rows import add_row_table

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from pcarank.analysis.standing import standing
+from pcarank.export.tables import Style
 from pcarank.messages import Text
-from pcarank.report.document import Reference, Style
+from pcarank.report.document import Reference
 from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import term

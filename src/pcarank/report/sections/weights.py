@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.document import Column, Style
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.readings import heaviest_and_lightest, says

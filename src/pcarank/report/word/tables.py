@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from pcarank.export.cells import UNBROKEN_ROWS, header_groups, text_columns
+from pcarank.export.tables import Column, Style
 from pcarank.messages import Lang, say
-from pcarank.report.cells import UNBROKEN_ROWS, header_groups, text_columns
-from pcarank.report.document import Column, Equation, Style, Table
+from pcarank.report.document import Equation, Table
 from pcarank.report.formula import omml
 from pcarank.report.word.text import BOLD, KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
+from pcarank.export.tables import Column, Grid, Style
 from pcarank.messages import printable
-from pcarank.report.document import Column, Style, Table
 from pcarank.support.arrays import Floats
 from pcarank.support.writing import label_text, shortened
 
@@ -52,7 +52,7 @@ def number(value: float, style: Style) -> str:
 
 
 def texts(column: Column) -> list[str]:
-    if column.style is Style.TEXT:
+    if column.style in (Style.TEXT, Style.PREFORMATTED):
         return [label(value) for value in column.values.tolist()]
     style = shown_style(column.values, column.style)
     return [number(value, style) for value in column.values.tolist()]
@@ -74,7 +74,7 @@ def needs_exponents(values: Floats) -> bool:
     return bool((((sizes > 0) & (sizes < _TINY)) | (sizes >= _HUGE)).any())
 
 
-def text_columns(table: Table) -> list[list[tuple[str, bool]]]:
+def text_columns(table: Grid) -> list[list[tuple[str, bool]]]:
     """Each cell's text and whether it is bold, with a row of dots where rows were left out."""
     found = []
     for place, column in enumerate(table.columns):
@@ -84,8 +84,8 @@ def text_columns(table: Table) -> list[list[tuple[str, bool]]]:
             owners = table.columns[0].values
             for row in np.flatnonzero(owners[1:] == owners[:-1]) + 1:
                 cells[row] = ("", False)
-        if table.gap is not None:
-            cells.insert(table.gap, ("…", False))
+        if table.cut is not None:
+            cells.insert(table.cut, ("…", False))
         found.append(cells)
     return found
 

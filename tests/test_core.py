@@ -4,12 +4,14 @@ import itertools
 
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.stats
 from tables import correlated
 
+from pcarank.core import rotation
 from pcarank.core.adequacy import chi2_tail
+from pcarank.core.criterion import Point
 from pcarank.core.moments import moments_of, resampled_moments
-from pcarank.core.polar import made_orthogonal, nearest_orthogonal
 from pcarank.core.ranks import ranked, ranks_of
 from pcarank.core.retention import Spectrum
 from pcarank.core.rotation import varimax
@@ -58,24 +60,43 @@ def test_varimax_leaves_the_saddle_of_two_indicators():
 
 
 @pytest.mark.parametrize(("m", "p"), [(3, 2), (4, 4), (12, 5), (20, 9), (30, 18), (600, 4)])
-def test_no_turn_of_a_pair_improves_varimax(m, p):
+def test_no_rotation_of_a_pair_improves_varimax(m, p):
     loadings = loadings_of(50, m, p, seed=m)
-    turn = varimax(loadings)
-    np.testing.assert_allclose(turn.T @ turn, np.eye(p), atol=1e-12)
-    rotated = loadings @ turn
+    matrix = varimax(loadings)
+    np.testing.assert_allclose(matrix.T @ matrix, np.eye(p), atol=1e-12)
+    rotated = loadings @ matrix
     for pair, angle in itertools.product(
         itertools.combinations(range(p), 2), (-1e-3, 1e-3, 0.3, np.pi / 4)
     ):
-        turned = rotated.copy()
+        moved = rotated.copy()
         cos, sin = np.cos(angle), np.sin(angle)
-        turned[:, pair] = rotated[:, pair] @ [[cos, -sin], [sin, cos]]
-        assert criterion(turned) <= criterion(rotated) + 1e-13
+        moved[:, pair] = rotated[:, pair] @ [[cos, -sin], [sin, cos]]
+        assert criterion(moved) <= criterion(rotated) + 1e-13
 
 
 @pytest.mark.parametrize("p", [2, 4, 10])
 def test_a_stack_rotates_as_its_members_do(p):
     stack = np.array([loadings_of(30, 14, p, seed) for seed in range(12)])
     np.testing.assert_allclose(varimax(stack), [varimax(one) for one in stack], atol=1e-10)
+
+
+def test_conjugate_gradients_converge_in_a_few_steps(monkeypatch):
+    """With a wrong Hessian, varimax still reaches its optimum, but only after many steps."""
+    stack = np.array([loadings_of(60, 24, 12, seed) for seed in range(20)])
+    converged = varimax(stack)
+    monkeypatch.setattr(rotation, "_MOST_STEPS", 30)
+    np.testing.assert_array_equal(varimax(stack), converged)
+
+
+def test_a_step_near_the_optimum_is_newtons():
+    random = np.random.default_rng(0)
+    loadings = random.normal(size=(200, 24, 4))
+    optimum = (loadings @ varimax(loadings)).mT
+    optimum /= np.linalg.norm(optimum, axis=1, keepdims=True)
+    angles = 1e-7 * random.normal(size=(200, 4, 4))
+    away = angles - angles.mT
+    step = Point.at(scipy.linalg.expm(away) @ optimum).truncated_step(np.ones((200, 1, 1)))
+    np.testing.assert_allclose(step, -away, atol=2e-9)
 
 
 def test_a_row_of_zero_loadings_stays_zero():
@@ -111,6 +132,14 @@ def test_parallel_analysis_matches_simulated_tables(n, m):
     np.testing.assert_allclose(chance, np.quantile(simulated, 0.95, axis=0), rtol=0.04, atol=1e-9)
 
 
+def test_parallel_analysis_of_covariances_keeps_each_variance():
+    n, sds = 30, np.array([10, 1, 3, 0.5])
+    tables = np.random.default_rng(5).normal(size=(3000, len(sds), n))
+    simulated = [np.linalg.eigvalsh(np.corrcoef(t) * np.outer(sds, sds))[::-1] for t in tables]
+    chance = Spectrum(Scatter(np.diag(sds**2)), n, seed=0).chance_values
+    np.testing.assert_allclose(chance, np.quantile(simulated, 0.95, axis=0), rtol=0.02)
+
+
 @pytest.mark.parametrize("df", [1, 2, 3, 6, 45, 190, 4951, 12_497_500])
 def test_chi2_tail_matches_scipy(df):
     for tail in (1 - 1e-9, 0.9, 0.5, 0.05, 1e-6, 1e-100):
@@ -143,18 +172,8 @@ def test_a_stack_rotates_as_its_members_do_alone(m, p):
     random = np.random.default_rng(m)
     simple = np.eye(p)[np.arange(m) % p] + 0.15 * random.normal(size=(40, m, p))
     loadings = simple @ np.linalg.qr(random.normal(size=(40, p, p)))[0]
-    turns = varimax(loadings)
-    np.testing.assert_allclose(turns.mT @ turns, np.tile(np.eye(p), (40, 1, 1)), atol=1e-13)
+    matrices = varimax(loadings)
+    np.testing.assert_allclose(matrices.mT @ matrices, np.tile(np.eye(p), (40, 1, 1)), atol=1e-13)
     alone = np.array([varimax(member) for member in loadings])
-    in_stack, by_itself = (np.sort(np.abs(loadings @ turn)) for turn in (turns, alone))
+    in_stack, by_itself = (np.sort(np.abs(loadings @ matrix)) for matrix in (matrices, alone))
     np.testing.assert_allclose(in_stack, by_itself, atol=1e-9)
-
-
-@pytest.mark.parametrize("smallest", [0.5, 1e-2, 1e-4, 0])
-def test_the_nearest_orthogonal_matrix_by_products_is_that_of_the_svd(smallest):
-    left, right = np.linalg.qr(np.random.default_rng(0).normal(size=(2, 20, 7, 7)))[0]
-    values = np.array([1, 0.9, 0.8, 0.7, 0.6, 0.5, smallest])
-    matrices = (300 * left * values @ right).astype(np.float32)
-    nearest = made_orthogonal(nearest_orthogonal(matrices))
-    np.testing.assert_allclose(nearest.mT @ nearest, np.tile(np.eye(7), (20, 1, 1)), atol=1e-13)
-    np.testing.assert_allclose(np.einsum("kij,kij->k", nearest, matrices), 300 * values.sum(), 1e-6)

@@ -19,7 +19,7 @@ from pcarank.support.arrays import Floats, Names
 class Rotated(NamedTuple):
     matrix: Floats
     """What the weights come from: the rotated loadings, or by convention rotated eigenvectors."""
-    turn: Floats
+    rotation: Floats
     variances: Floats
 
 
@@ -51,19 +51,19 @@ class Components:
     def score_coefficients(self) -> Floats:
         """b (bᵀb)⁻¹, which is U Λ^-½ T: times Z, it gives scores of unit variance."""
         unrotated: Floats = self.eigenvectors / np.sqrt(self.values)[..., None, :]
-        return unrotated @ self.rotated.turn
+        return unrotated @ self.rotated.rotation
 
     def _rotate(self) -> Rotated:
         as_in_r = self.convention.rotates_eigenvectors_as_in_r
         source = self.eigenvectors if as_in_r else self.loadings
         if not self.is_rotated:
             return Rotated(source, np.eye(self.p), self.values)
-        turn = varimax_as_in_r(source) if as_in_r else varimax(source)
-        variances = (self.values[..., None, :] @ (turn * turn))[..., 0, :]
+        rotation = varimax_as_in_r(source) if as_in_r else varimax(source)
+        variances = (self.values[..., None, :] @ (rotation * rotation))[..., 0, :]
         if not as_in_r:
-            order = order_by_variance(source @ turn, variances, self.names)
-            turn = turn @ np.eye(self.p)[order].mT
+            order = order_by_variance(source @ rotation, variances, self.names)
+            rotation = rotation @ np.eye(self.p)[order].mT
             variances = -np.sort(-variances, axis=-1)
-        matrix = source @ turn
+        matrix = source @ rotation
         signs = signs_by_sum(matrix, self.names)
-        return Rotated(matrix * signs, turn * signs, variances)
+        return Rotated(matrix * signs, rotation * signs, variances)

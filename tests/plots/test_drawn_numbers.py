@@ -70,14 +70,14 @@ def test_a_missing_label_is_a_dash():
 
 def test_scree(flat):
     ax = axes(flat, "scree")
-    eigenvalues, shares, _, kaiser, chance, cut = ax.lines
+    eigenvalues, shares, kaiser, chance, cut = ax.lines
     assert_allclose(eigenvalues.get_ydata(), flat.variance["eigenvalue"])
-    assert_allclose(shares.get_ydata(), flat.variance["cumulative"])
     assert_allclose(chance.get_ydata(), flat.chance_eigenvalues)
     assert_allclose([kaiser.get_ydata()[0], cut.get_xdata()[0]], [1, 3.5])
-    full = next(text for text in ax.texts if text.get_text() == "100%")
-    last = shares.get_transform().transform(shares.get_xydata()[-1])
-    assert last[1] == pytest.approx(full.get_transform().transform(full.get_position())[1])
+    ax.figure.draw_without_rendering()
+    drawn = shares.get_transform().transform(shares.get_xydata())
+    on_right_axis = ax.child_axes[0].transData.inverted().transform(drawn)[:, 1]
+    assert_allclose(on_right_axis, flat.variance["cumulative"])
 
 
 def test_loadings(flat):
@@ -145,7 +145,10 @@ def test_many_rows_become_a_density_with_the_notable_named():
     table.iloc[5, 0] = np.nan
     result = evaluate(table, components=2)
     ax = axes(result, "scores")
-    assert of_type(ax, QuadMesh)[0].get_array().sum() == 19_999
+    (mesh,), (x, y) = of_type(ax, QuadMesh), result.component_scores.dropna().to_numpy().T
+    counts = mesh.get_array().filled(0)
+    assert counts.sum() == 19_999
+    assert (counts == np.histogram2d(y, x, len(counts))[0]).all()
     assert len(ax.texts) == 20
     assert words(ax.texts)[:2] == [result.scores.idxmax(), result.scores.idxmin()]
 

@@ -20,7 +20,6 @@ from tables import correlated, panel
 from pcarank import DataError, evaluate
 from pcarank.plots import figure_kinds, render
 from pcarank.plots.output import page_figure
-from pcarank.plots.style import styled
 
 UNUSUAL_SETTINGS = {
     "text.usetex": True,
@@ -46,11 +45,11 @@ def no_windows():
     pyplot.close("all")
 
 
-def test_png_has_matplotlibs_pixels_and_its_resolution(result):
-    image, expected = Image.open(BytesIO(render(result, "scree", "png", dpi=100))), BytesIO()
-    with styled():
-        page_figure(result, "scree", "en", None).savefig(expected, dpi=100)
-    np.testing.assert_array_equal(image, Image.open(expected).convert("RGB"))
+def test_png_is_opaque_and_has_its_resolution(result):
+    image = Image.open(BytesIO(render(result, "scree", "png", dpi=100)))
+    inches = page_figure(result, "scree", "en", None).get_size_inches()
+    np.testing.assert_allclose(image.size, 100 * inches, atol=1)
+    assert image.getchannel("A").getextrema() == (255, 255)
     assert image.info["dpi"] == pytest.approx((100, 100), abs=0.02)
 
 

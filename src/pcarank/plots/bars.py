@@ -50,7 +50,7 @@ def weights(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> None
 
 def ranking(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to=60, ends=15)
-    shown = analysis.ranking.iloc[picked.places]
+    shown = analysis.ranking.iloc[picked.positions]
     scores, n_grades = shown["score"].to_numpy(), len(analysis.grade_cuts) + 1
     grades = shown["grade"].to_numpy(int) if n_grades > 1 else np.array([], int)
     shades = SEQUENTIAL(np.linspace(1, 0, n_grades))
@@ -76,7 +76,7 @@ def intervals(
     sheet.ask_for(width=_BAR_PLOT_WIDTH)
     if one_of("of", of, ("ranks", "weights")) == "ranks":
         picked = choice.pick(sheet, robustness.ranks, analysis, all_up_to=60, ends=15)
-        shown, remark = robustness.ranks.iloc[picked.places], picked.remark
+        shown, remark = robustness.ranks.iloc[picked.positions], picked.remark
         positions, quantity = picked.name_rows(sheet), "rank"
     else:
         if choice.rows is not None or choice.bottom is not None or choice.period is not None:
@@ -104,7 +104,7 @@ def intervals(
     else:
         first = min(first, 0)
         sheet.x_values(first - 0.03 * (last - first), last + 0.03 * (last - first))
-        sheet.zero_line("x")
+        sheet.zero_line()
     sheet.x_title(sheet.say(quantity), remark)
     interval = sheet.say("interval", level=100 * robustness.level, draws=robustness.draws)
     sheet.legend([dots, spans], [sheet.say(quantity), interval])
@@ -122,7 +122,7 @@ def valued_bars(sheet: Sheet, positions: Ints, values: Floats, colours: Any) -> 
     sides = int(low < 0), int(values.max() >= 0)
     room = share * ((high - low) or 1) / (1 - share * sum(sides))
     sheet.x_values(low - room * sides[0], high + room * sides[1])
-    sheet.zero_line("x", clip_on=False)
+    sheet.zero_line(clip_on=False)
     for position, value, text in zip(positions, values, texts, strict=True):
         _write(sheet, value, position, text, 1 if value >= 0 else -1, SMALL)
 

@@ -23,12 +23,12 @@ _MOST_SEARCHED_FOR_A_HINT = 5000
 class Picked:
     """Rows of a table that is in the ranking's order."""
 
-    places: Ints
+    positions: Ints
     units: list[str]
     ranks: list[int]
     remark: str
     """On the period, and on the rows that are left out."""
-    gap: int | None
+    cut: int | None
     """How many rows come before those left out of the middle."""
 
     def names(self, sheet: Sheet, width: float, form: str = "ranked_name") -> list[str]:
@@ -38,13 +38,13 @@ class Picked:
         return [sheet.say(form, name=u, rank=r) for u, r in zip(units, self.ranks, strict=True)]
 
     def name_rows(self, sheet: Sheet, pitch: float = 13) -> Ints:
-        """Name the rows on the y axis, with a break for the gap, and give their positions."""
-        names, positions = self.names(sheet, sheet.name_width), np.arange(len(self.places))
-        if self.gap is not None:
-            names.insert(self.gap, "…")
-            positions[self.gap :] += 1
+        """Name the rows on the y axis, with a break where some are left out, and give their y."""
+        names, y = self.names(sheet, sheet.name_width), np.arange(len(self.positions))
+        if self.cut is not None:
+            names.insert(self.cut, "…")
+            y[self.cut :] += 1
         sheet.name_rows(names, pitch)
-        return positions
+        return y
 
 
 @dataclass(frozen=True)
@@ -61,31 +61,31 @@ class RowChoice:
     ) -> Picked:
         """By default all rows of the last period or, if they are too many, those at both ends."""
         ranked, period = self._in_period(table, analysis)
-        gap = None
+        cut = None
         if self.rows is not None:
             if self.top is not None or self.bottom is not None:
                 raise DataError("figures.rows_or_ends")
-            places = find_rows(self.rows, table.index[ranked], analysis.time is not None)
+            positions = find_rows(self.rows, table.index[ranked], analysis.time is not None)
         else:
             top, bottom = how_many("top", self.top, 0, 0), how_many("bottom", self.bottom, 0, 0)
             if not top and not bottom:
                 fits = len(ranked) <= min(all_up_to, sheet.row_capacity)
                 top = bottom = len(ranked) if fits else min(ends, (sheet.row_capacity - 1) // 2)
-            places = at_ends(len(ranked), top, bottom)
-            gap = top if top and bottom and len(places) < len(ranked) else None
-        check_count(len(places))
-        shown = table.iloc[ranked[places]]
+            positions = at_ends(len(ranked), top, bottom)
+            cut = top if top and bottom and len(positions) < len(ranked) else None
+        check_count(len(positions))
+        shown = table.iloc[ranked[positions]]
         units = shown.index if period is None else shown.index.get_level_values(0)
         remarks = [] if period is None else [sheet.say("in_period", period=shown_label(period))]
-        if len(places) < len(ranked):
+        if len(positions) < len(ranked):
             total = len(ranked) if period is not None else int(analysis.scores.count())
-            remarks.append(sheet.say("some_rows", shown=len(places), total=total))
+            remarks.append(sheet.say("some_rows", shown=len(positions), total=total))
         remark = sheet.say("separator").join(remarks)
         return Picked(
-            ranked[places], [*map(shown_label, units)], shown["rank"].tolist(), remark, gap
+            ranked[positions], [*map(shown_label, units)], shown["rank"].tolist(), remark, cut
         )
 
-    def places_in_period(self, table: pd.DataFrame, analysis: Analysis) -> Ints:
+    def positions_in_period(self, table: pd.DataFrame, analysis: Analysis) -> Ints:
         return self._in_period(table, analysis)[0]
 
     def _in_period(self, table: pd.DataFrame, analysis: Analysis) -> tuple[Ints, Any]:

@@ -59,7 +59,7 @@ def trend(sheet: Sheet, analysis: Analysis, *, rows: Any = None, of: str = "scor
     if by_rank:
         ax.set_yticks(counting_ticks(ax.yaxis))
     names = all_fitted(map(shown_label, table.index[named]), 0.55 * sheet.name_width, SMALL)
-    sheet.right += _LEADER + GAP + widest(names, SMALL)
+    sheet.reserved += _LEADER + GAP + widest(names, SMALL)
     _name_periods(sheet, all_fitted(map(shown_label, table.columns), 90))
     _name_line_ends(sheet, values[named], names, [colours.get(at) for at in named.tolist()], pitch)
     sheet.x_title(fitted(analysis.time, sheet.width))
@@ -73,28 +73,28 @@ def profile(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     ax, ranking = sheet.ax, analysis.ranking
     dimensions = analysis.dimension_weights.index.tolist()
     picked = choice.pick(sheet, ranking, analysis, all_up_to=6, ends=3)
-    check_count(len(picked.places), MOST_IN_LEGEND)
+    check_count(len(picked.positions), MOST_IN_LEGEND)
     values, y = ranking[dimensions].to_numpy(), np.arange(len(dimensions))
-    peers = values[choice.places_in_period(ranking, analysis)]
+    peers = values[choice.positions_in_period(ranking, analysis)]
     sheet.name_rows(dimensions, max(32, 150 / len(dimensions)))
     sheet.ask_for(width=340)
     sheet.row_guides(y)
 
     handles: list[Artist] = []
-    for row, colour, marker in zip(values[picked.places], cycle(PALETTE), cycle(_MARKERS)):
+    for row, colour, marker in zip(values[picked.positions], cycle(PALETTE), cycle(_MARKERS)):
         handles += ax.plot(row, y, c=colour, marker=marker, ms=5.5, mec="w", mew=0.5, zorder=3)
     names = picked.names(sheet, min(170, 0.8 * sheet.width))
     if len(peers) > _MOST_GREY_ROWS:
         peers = np.percentile(peers, [5, 95], axis=0)
         handles.append(ax.hlines(y, *peers, color=PALE, linewidth=7))
         names.append(sheet.say("middle_rows"))
-    elif len(peers) > len(picked.places):
+    elif len(peers) > len(picked.positions):
         handles += ax.plot(peers.ravel(), np.tile(y, len(peers)), "|", c=GREY, ms=7, mew=0.5)
         names.append(sheet.say("all_rows"))
-    shown = np.vstack([peers, values[picked.places]])
+    shown = np.vstack([peers, values[picked.positions]])
     margin = 0.05 * np.ptp(shown) or 1
     sheet.x_values(shown.min() - margin, shown.max() + margin)
-    sheet.zero_line("x", zorder=1)
+    sheet.zero_line(zorder=1)
     sheet.x_title(sheet.say("dimension_score"), picked.remark)
     sheet.legend(handles, names)
 
@@ -102,8 +102,8 @@ def profile(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
 def _grey_lines(sheet: Sheet, values: Floats) -> None:
     """One broken line for all units, with a dot where a value has no neighbour to join."""
     broken = np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
-    x, gaps = np.arange(len(broken)) % (values.shape[1] + 1), np.isnan(broken)
-    alone = ~gaps & np.roll(gaps, 1) & np.roll(gaps, -1)
+    x, missing = np.arange(len(broken)) % (values.shape[1] + 1), np.isnan(broken)
+    alone = ~missing & np.roll(missing, 1) & np.roll(missing, -1)
     sheet.ax.plot(x, broken, ".-", color=_GREY_LINE, lw=0.6, ms=3, mew=0, markevery=alone, zorder=1)
 
 
@@ -112,8 +112,6 @@ def _name_periods(sheet: Sheet, names: list[str]) -> None:
     step = int((widest(names) + SIZE) * len(names) / sheet.width) + 1
     ticks = range((len(names) - 1) % step, len(names), step)
     sheet.ax.set_xticks(ticks, [names[tick] for tick in ticks])
-    sheet.left = max(sheet.left, widest(names) / 2)
-    sheet.right = max(sheet.right, widest(names) / 2)
 
 
 def _name_line_ends(

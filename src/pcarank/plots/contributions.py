@@ -30,11 +30,11 @@ def contributions(
     stacks = (len(analysis.dimension_weights) if by_dimension else varying.sum()) <= len(PALETTE)
     all_up_to, ends = (35, 10) if stacks else (10, 5)
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to, ends)
-    parts = analysis.contributions_at(picked.places.tolist()).T[varying]
+    parts = analysis.contributions_at(picked.positions.tolist()).T[varying]
     if by_dimension:
         sums = parts.groupby(analysis.indicators["dimension"][varying]).sum()
         parts = sums.reindex(analysis.dimension_weights.index, fill_value=0)
-    if len(picked.places) == 1:
+    if len(picked.positions) == 1:
         _one_row(sheet, picked, _largest_parts(sheet, parts))
     elif stacks:
         _stacked(sheet, picked, parts)
@@ -77,7 +77,7 @@ def _stacked(sheet: Sheet, picked: Picked, parts: pd.DataFrame) -> None:
     handles += sheet.ax.plot(values.sum(axis=0), positions, "D", ms=size, c=INK, mec="w", mew=0.6)
     margin = 0.03 * (gains.max() - losses.min()) or 1
     sheet.x_values(losses.min() - margin, gains.max() + margin)
-    sheet.zero_line("x")
+    sheet.zero_line()
     sheet.x_title(sheet.say("contribution"), picked.remark)
     sheet.legend(handles, [*parts.index, sheet.say("score")])
 
@@ -87,10 +87,10 @@ def _cells(sheet: Sheet, picked: Picked, parts: pd.DataFrame) -> None:
     names, stacked = picked.names(sheet, 110), picked.names(sheet, 200, "ranked_column")
     # The sum of the many smallest parts would wash out the colours of the rest.
     limit = np.abs(values[: _MOST_PARTS - 1]).max()
-    if picked.gap is not None:
-        values = np.insert(values, picked.gap, np.nan, axis=1)
-        names.insert(picked.gap, "…")
-        stacked.insert(picked.gap, "…")
+    if picked.cut is not None:
+        values = np.insert(values, picked.cut, np.nan, axis=1)
+        names.insert(picked.cut, "…")
+        stacked.insert(picked.cut, "…")
     sheet.name_rows(parts.index.tolist(), 13)
     sheet.ask_for(width=44 * len(names))
     heat_map(sheet, values, limit, sheet.say("contribution"))

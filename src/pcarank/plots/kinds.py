@@ -12,7 +12,7 @@ from pcarank.plots.choices import RowChoice
 from pcarank.plots.comparisons import profile, trend
 from pcarank.plots.contributions import contributions
 from pcarank.plots.heatmaps import correlation, loadings
-from pcarank.plots.lettering import add_fallback_fonts, pin_font_if_hidden
+from pcarank.plots.lettering import complete_fonts
 from pcarank.plots.scatter import biplot, scores
 from pcarank.plots.scree import scree
 from pcarank.plots.sheet import Sheet
@@ -62,5 +62,5 @@ def paint(sheet: Sheet, analysis: Analysis, kind: str, options: Mapping[str, Any
     if "choice" in signature(_PAINTERS[kind]).parameters:
         options["choice"] = RowChoice(*(options.pop(name, None) for name in _ROW_OPTIONS))
     _PAINTERS[kind](sheet, analysis, **options)
-    add_fallback_fonts(sheet.texts())
-    pin_font_if_hidden(sheet.ax)
+    complete_fonts(sheet.ax)
+    sheet.place_legend()

@@ -46,23 +46,18 @@ def register_font() -> None:
         fontManager.addfont(FONT_FILE)
 
 
-def add_fallback_fonts(texts: Iterable[Text]) -> None:
+def complete_fonts(ax: Axes) -> None:
     """Let text with characters that the bundled font lacks borrow from installed fonts."""
-    for text in texts:
-        if text.get_fontfamily() == [FAMILY] and not covers(text.get_text()):
+    for text in ax.findobj(Text):
+        if text.get_fontfamily() != [FAMILY]:
+            continue
+        if not covers(text.get_text()):
             installed = set(fontManager.get_font_names())
             text.set_fontfamily([FAMILY, *(f for f in _FOR_OTHER_SCRIPTS if f in installed)])
-
-
-def pin_font_if_hidden(ax: Axes) -> None:
-    """With MPL_IGNORE_SYSTEM_FONTS set, matplotlib finds no added font by its name.
-
-    Otherwise the name is better than the file, which would defeat a user's `set_fontfamily`.
-    """
-    if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):
-        for text in ax.findobj(Text):
-            if text.get_fontfamily()[0] == FAMILY:
-                text.get_fontproperties().set_file(FONT_FILE)
+        # With this set, matplotlib finds no added font by its name. Otherwise the name is better
+        # than the file, which would defeat a user's `set_fontfamily`.
+        if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):
+            text.get_fontproperties().set_file(FONT_FILE)
 
 
 def prefer_common_font(figure: Figure) -> None:

@@ -1,6 +1,5 @@
 """Figures on screen, in a user's `Axes`, and as files."""
 
-import zlib
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
@@ -8,9 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from pcarank.analysis import Analysis
 from pcarank.messages import Lang
@@ -22,7 +19,7 @@ from pcarank.plots.style import styled
 from pcarank.robustness import Robustness
 from pcarank.spec.checks import one_of, whole_number
 from pcarank.support.atomic import replacing
-from pcarank.support.parallel import in_order
+from pcarank.support.parallel import with_progress
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300
@@ -80,18 +77,14 @@ def save_figures(
         folder.expanduser().mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DataError("figures.no_folder", path=folder, reason=error.strerror) from None
-
-    def save(kind: str) -> list[Path]:
+    kinds, paths = figure_kinds(analysis, robustness is not None), []
+    for kind in with_progress(kinds, len(kinds), "writing"):
         figure = page_figure(analysis, kind, lang, robustness)
-        paths = [folder / f"{kind}.{file_format}" for file_format in FORMATS]
-        for path, file_format in zip(paths, FORMATS, strict=True):
-            content = encode(figure, file_format)
-            with replacing(path, analysis.origin.paths) as file:
-                file.write(content)
-        return paths
-
-    kinds = figure_kinds(analysis, robustness is not None)
-    return [path for paths in in_order(save, kinds, "writing") for path in paths]
+        for file_format in FORMATS:
+            paths.append(folder / f"{kind}.{file_format}")
+            with replacing(paths[-1], analysis.origin.paths) as file:
+                file.write(encode(figure, file_format))
+    return paths
 
 
 def page_figure(
@@ -100,10 +93,9 @@ def page_figure(
     """A figure that pyplot does not know of, with fixed margins."""
     if kind == "intervals":
         options["robustness"] = robustness
-    # A title at a fixed height spares each drawing a search for its place.
-    with styled({"axes.titley": 1.0}):
+    with styled():
         figure = Figure()
-        _fill(figure, analysis, kind, lang, options).pin_titles()
+        _fill(figure, analysis, kind, lang, options)
     return figure
 
 
@@ -121,15 +113,5 @@ def encode(figure: Figure, file_format: str, dpi: int = _DPI) -> bytes:
     with styled():
         if file_format == "pdf":
             prefer_common_font(figure)
-        if file_format != "png":
-            figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE[file_format])
-            return file.getvalue()
-        figure.set_dpi(dpi)
-        canvas: Any = FigureCanvasAgg(figure)
-        canvas.draw()
-    # Outside `styled`, so that another thread draws the next figure meanwhile.
-    pixels = canvas.buffer_rgba()
-    image = Image.frombytes("RGB", pixels.shape[1::-1], pixels, "raw", "RGBX")
-    # Opaque and run-length coded, flat colours take half the time that `savefig` needs.
-    image.save(file, "png", dpi=(dpi, dpi), compress_type=zlib.Z_RLE)
+        figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE.get(file_format))
     return file.getvalue()

@@ -24,7 +24,7 @@ from pcarank.plots.choices import (
 from pcarank.plots.labels import PointLabels
 from pcarank.plots.lettering import SMALL, all_fitted, decimals_for, number, widest, width_of
 from pcarank.plots.sheet import MOST_IN_LEGEND, Sheet
-from pcarank.plots.style import BLUE, DENSITY, PALE, RED, SEQUENTIAL
+from pcarank.plots.style import BLUE, DENSITY, PALE, RED, SEQUENTIAL, THIN
 from pcarank.spec.checks import flag
 from pcarank.support.arrays import Floats, Ints
 
@@ -212,13 +212,12 @@ def _draw_rows(
         ax.set_aspect("equal")
     low, high = middle - half, middle + half
     if plane.is_line:
-        ax.set_ylim(low[1], high[1])
-        ax.set_yticks(ticks := range(0, 101, 25), percents := [f"{tick}%" for tick in ticks])
-        sheet.y_title(sheet.say("share_of_rows"), percents)
+        sheet.y_values(sheet.say("share_of_rows"), low[1], high[1])
+        ax.set_yticks(ticks := range(0, 101, 25), [f"{tick}%" for tick in ticks])
     else:
         sheet.y_values(plane.titles[1], low[1], high[1])
-        sheet.zero_line("y", color=PALE, zorder=1)
-    sheet.zero_line("x", color=PALE, zorder=1)
+        ax.axhline(0, color=PALE, linewidth=THIN, zorder=1)
+    sheet.zero_line(color=PALE, zorder=1)
     sheet.x_values(low[0], high[0])
     sheet.x_title(plane.titles[0])
     return points, marks

@@ -1,12 +1,9 @@
-"""An `Axes` with its axis labels, legend and colour bar, which keeps count of their room.
-
-Knowing the margins from the font's metrics saves the extra drawing pass of a layout engine.
-Lengths are in points.
-"""
+"""An `Axes` with its axis labels, legend and colour bar. Lengths are in points."""
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, cast
+from functools import partial
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -15,8 +12,6 @@ from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform, blended_transform_factory
 
@@ -37,7 +32,9 @@ from pcarank.plots.ticks import counting_ticks, number_axis
 PAGE_WIDTH, PAGE_HEIGHT = 6.3 * 72, 8.5 * 72
 TICK, GAP, EDGE = 2.5, 3.0, 4.0
 MOST_IN_LEGEND = 16
+_MOST_FITTINGS = 4
 _WIDEST_NAME = 190.0
+_Y_AXIS_WIDTH = 32.0
 _TALLEST_PLOT = PAGE_HEIGHT - 51
 _LEGEND_HANDLE, _LEGEND_PAD, _LEGEND_COLUMN_GAP, _LEGEND_ROW_GAP = 1.6, 0.5, 1.4, 0.4
 
@@ -45,12 +42,12 @@ _LEGEND_HANDLE, _LEGEND_PAD, _LEGEND_COLUMN_GAP, _LEGEND_ROW_GAP = 1.6, 0.5, 1.4
 class Sheet:
     def __init__(self, ax: Axes, lang: Lang, *, resizable: bool, ink: Any = INK) -> None:
         self.ax, self.lang, self.ink, self._resizable = ax, lang, ink, resizable
-        self.left = self.right = self.bottom = self.top = EDGE
         self._wanted_width, self.height = PAGE_WIDTH, 250.0
         if not resizable:
             self._wanted_width, self.height = np.multiply(ax.bbox.size, 72 / ax.figure.dpi)
         self._tallest = _TALLEST_PLOT if resizable else self.height
-        self._title_offsets = {"x": 0.0, "y": 0.0}
+        self.reserved = 3 * EDGE
+        """The width of what stands beside the plot, so that text is cut to what is left."""
         self.row_size = SIZE
         """The size of the text that names rows; 0 if there is no room to name them all."""
         ax.grid(False)
@@ -65,7 +62,7 @@ class Sheet:
         """Of the plot alone."""
         if not self._resizable:
             return self._wanted_width
-        return min(self._wanted_width, PAGE_WIDTH - self.left - self.right)
+        return min(self._wanted_width, PAGE_WIDTH - self.reserved)
 
     @property
     def row_capacity(self) -> int:
@@ -110,7 +107,7 @@ class Sheet:
         self.ax.tick_params(axis="y", left=False, length=0, labelsize=size)
         self.ax.set_yticks(range(0, count, step), labels[::step], va="center", ma="right")
         self.ax.spines["left"].set_visible(False)
-        self.left += widest(labels, size) + GAP
+        self.reserved += widest(labels, size) + GAP
 
     def name_columns(self, names: Sequence[object], stacked: Sequence[str] | None = None) -> None:
         """Columns 0, 1, ... by their names, or these `stacked` on two lines, if those fit side by
@@ -127,16 +124,10 @@ class Sheet:
         self.ax.tick_params(axis="x", bottom=False, length=0, labelsize=size)
         self.ax.set_xticks(range(0, count, step), labels[::step], rotation=90 * upright)
         self.ax.spines["bottom"].set_visible(False)
-        self.bottom += GAP + (
-            widest(labels, size) if upright else size * LINE * (1 + bool(stacked))
-        )
 
     def x_values(self, low: float, high: float, whole: bool = False) -> None:
         self.ax.set_xlim(low, high)
-        labels = number_axis(self.ax.xaxis, low, high, self.width / 55, whole)
-        self.bottom += TICK + GAP + SIZE * LINE
-        self.right = max(self.right, widest(labels) / 2 + 1)
-        self.left = max(self.left, widest(labels) / 2 + 1)
+        number_axis(self.ax.xaxis, self.width / 55, whole)
 
     def rank_axis(self, first: float, last: float) -> None:
         """An x axis of whole numbers that has a tick at 1, and none at 0."""
@@ -148,28 +139,16 @@ class Sheet:
 
     def y_values(self, label: str, low: float, high: float, whole: bool = False) -> None:
         self.ax.set_ylim(low, high)
-        self.y_title(label, number_axis(self.ax.yaxis, low, high, self.height / 36, whole))
-
-    def y_title(self, label: str, tick_labels: Sequence[str]) -> None:
         self.ax.set_ylabel(label)
-        self._title_offsets["y"] = TICK + GAP + widest(tick_labels) + EDGE
-        self.left += self._title_offsets["y"] + SIZE * LINE
-        self.top = max(self.top, SIZE * 0.7)
+        number_axis(self.ax.yaxis, self.height / 36, whole)
+        self.reserved += _Y_AXIS_WIDTH
 
     def x_title(self, *lines: str) -> None:
         """The axis label, and under it any remarks on what was left out."""
-        lines = tuple(filter(None, lines))
-        self.ax.set_xlabel("\n".join(lines), linespacing=1.3)
-        self._title_offsets["x"] = self.bottom
-        self.bottom += bool(lines) * EDGE + len(lines) * SIZE * LINE * 1.3
-        overhang = (widest(lines) - self.width) / 2 + EDGE
-        self.left, self.right = max(self.left, overhang), max(self.right, overhang)
+        self.ax.set_xlabel("\n".join(filter(None, lines)), linespacing=1.3)
 
-    def zero_line(self, axis: Literal["x", "y"], **look: Any) -> None:
-        ax, ends = self.ax, ([0, 0], [0, 1])
-        across = ax.get_xaxis_transform() if axis == "x" else ax.get_yaxis_transform()
-        look = {"color": GREY, "linewidth": THIN, "transform": across, **look}
-        ax.add_artist(Line2D(*(ends if axis == "x" else ends[::-1]), **look))
+    def zero_line(self, **look: Any) -> None:
+        self.ax.axvline(0, **{"color": GREY, "linewidth": THIN, **look})
 
     def row_guides(self, positions: Iterable[float]) -> None:
         """Faint lines that lead the eye from a name to its marks."""
@@ -191,8 +170,6 @@ class Sheet:
             handles,
             labels,
             loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            bbox_transform=self.shifted(self.ax.transAxes, y=-self.bottom),
             ncols=columns,
             fontsize=SMALL,
             frameon=False,
@@ -203,7 +180,6 @@ class Sheet:
             columnspacing=_LEGEND_COLUMN_GAP,
             labelspacing=_LEGEND_ROW_GAP,
         )
-        self.bottom += rows * SMALL * (LINE + _LEGEND_ROW_GAP) + GAP
 
     def colour_bar(
         self, colours: ScalarMappable, label: str, ticks: dict[float, str], inside: bool = False
@@ -223,32 +199,42 @@ class Sheet:
         self._restyle(bar.yaxis, side="right", size=SMALL)
         bar.set_yticks(list(ticks), list(ticks.values()))
         bar.set_ylabel(label)
-        self.right += offset + room
-        self.top = max(self.top, SMALL * 0.7, (width_of(label, SMALL) - share * self.height) / 2)
+        self.reserved += offset + room
 
-    def texts(self) -> list[Text]:
-        """All that may hold a user's names."""
-        ax, legend = self.ax, self.ax.get_legend()
-        ticks = [tick.label1 for tick in (*ax.xaxis.majorTicks, *ax.yaxis.majorTicks)]
-        return [*ticks, ax.xaxis.label, *ax.texts, *(legend.get_texts() if legend else [])]
+    def add_right_axis(self, label: str, top: float) -> None:
+        """A scale of shares, with 100% at the height `top`."""
+        scales = (partial(np.multiply, 1 / top), partial(np.multiply, top))
+        right = self.ax.secondary_yaxis("right", functions=scales)
+        right.spines["right"].set(color=self.ink, linewidth=THIN)
+        self._restyle(right.yaxis, side="right")
+        right.set_yticks(ticks := np.linspace(0, 1, 6), [f"{tick:.0%}" for tick in ticks])
+        right.set_ylabel(label)
 
-    def pin_titles(self) -> None:
-        """Fix the axis labels in place, so that drawing need not measure every tick label."""
-        ax, offsets = self.ax, self._title_offsets
-        ax.xaxis.set_label_coords(0.5, 0, self.shifted(ax.transAxes, y=-offsets["x"]))
-        ax.yaxis.set_label_coords(0, 0.5, self.shifted(ax.transAxes, x=-offsets["y"]))
+    def place_legend(self) -> None:
+        """Once all text has its font, so that the axis can be measured."""
+        if legend := self.ax.get_legend():
+            axis = self.ax.xaxis.get_tightbbox() or self.ax.bbox
+            drop = (self.ax.bbox.y0 - axis.y0) * 72 / self.ax.figure.dpi + 2 * GAP
+            legend.set_bbox_to_anchor((0.5, 0), self.shifted(self.ax.transAxes, y=-drop))
 
     def fit_figure(self, figure: Figure) -> None:
-        """Size a figure that holds nothing else."""
-        width = self.left + self.width + self.right
-        height = min(PAGE_HEIGHT, self.bottom + self.height + self.top)
-        # What lies beneath a tall plot can squeeze its rows, and their text must follow.
-        if (squeeze := (height - self.bottom - self.top) / self.height) < 0.999:
+        """Size a figure that holds nothing else around its plot, which shrinks to fit a page."""
+        plot, page = np.array([self.width, self.height]), np.array([PAGE_WIDTH, PAGE_HEIGHT])
+        self.ax.set_position((0, 0, 1, 1))
+        for _ in range(_MOST_FITTINGS):
+            figure.set_size_inches(*plot / 72)
+            tight = (self.ax.get_tightbbox() or self.ax.bbox).get_points() * 72 / figure.dpi
+            corner, size = tight[0] - EDGE, tight[1] - tight[0] + 2 * EDGE
+            excess = np.maximum(size - page, 0)
+            if excess.max() < 1:
+                break
+            # What lies beneath a tall plot can squeeze its rows, and their text must follow.
             for text in (*self.ax.get_yticklabels(), *self.ax.texts):
-                text.set_fontsize(text.get_fontproperties().get_size() * squeeze)
-        figure.set_size_inches(width / 72, height / 72)
-        left, bottom = self.left / width, self.bottom / height
-        self.ax.set_position((left, bottom, self.width / width, 1 - self.top / height - bottom))
+                text.set_fontsize(text.get_fontproperties().get_size() * (1 - excess[1] / plot[1]))
+            plot -= excess
+        size = np.minimum(size, page)
+        figure.set_size_inches(*size / 72)
+        self.ax.set_position((*-corner / size, *plot / size))
         self.ax.set_in_layout(True)
 
     def _restyle(self, axis: Axis, side: str | None = None, size: float = SIZE) -> None:

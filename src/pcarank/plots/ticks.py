@@ -27,10 +27,7 @@ def counting_ticks(axis: Axis) -> list[int]:
     return sorted(tick for tick in ticks if low <= tick <= high)
 
 
-def number_axis(axis: Axis, low: float, high: float, bins: float, whole: bool) -> list[str]:
+def number_axis(axis: Axis, bins: float, whole: bool) -> None:
     locator = MaxNLocator(max(3, round(bins)), steps=[1, 2, 5, 10], integer=whole, min_n_ticks=2)
     axis.set_major_locator(locator)
-    axis.set_major_formatter(formatter := _Numbers())
-    ticks = list(locator.tick_values(low, high))
-    labelled = zip(ticks, formatter.format_ticks(ticks), strict=True)
-    return [label for tick, label in labelled if min(low, high) <= tick <= max(low, high)]
+    axis.set_major_formatter(_Numbers())

@@ -43,7 +43,7 @@ def test_tables_hold_the_results(rivers, file_format, lang):
     ranking, weights, rotated, variance = (rows_of(document, title) for title in TITLES[lang])
 
     def check(found, expected, decimals):
-        rtol, atol = (0, 0) if file_format == "xlsx" else (0, 0.51 * 10**-decimals)
+        rtol, atol = (1e-15, 0) if file_format == "xlsx" else (0, 0.51 * 10**-decimals)
         np.testing.assert_allclose(np.squeeze(found), expected, rtol=rtol, atol=atol)
 
     assert [str(row[0]) for row in ranking] == list(map(str, rivers.ranking.index))
@@ -110,7 +110,7 @@ def test_a_workbook_holds_every_row_across_its_pieces(monkeypatch):
     result = pcarank.evaluate(frame)
     book = opened(result, "xlsx")
     rows = rows_of(book, "Scores and ranks")
-    assert [row[2] for row in rows[:-1]] == result.ranking["score"][:-1].tolist()
+    np.testing.assert_allclose([row[2] for row in rows[:-1]], result.ranking["score"][:-1], 1e-15)
     assert rows[-1] == ["r5", None, None, None]
     assert book["Correlation matrix"]["AE2"].value == pytest.approx(
         result.correlation.iloc[0, 29], 1e-15

@@ -55,7 +55,7 @@ def test_wide_tables_continue_within_the_margins(blank_figures):
     room = section.page_width - section.left_margin - section.right_margin
     tables = [table for table in document.tables if table.style.name == "Three-Line Table"]
     assert all(sum(column.width for column in table.columns) <= room for table in tables)
-    assert all(table._tbl.xpath("w:tr[1]/w:trPr/w:tblHeader") for table in tables)
+    assert len(document.element.xpath("//w:tbl/w:tr[1]/w:trPr/w:tblHeader")) == len(tables)
     parts = [table for table in tables if table.cell(0, 1).text.startswith("(")]
     last_row = [cell.text for table in parts for cell in table.rows[-1].cells[1:]]
     assert len(parts) > 1
@@ -72,5 +72,7 @@ def test_chinese_document_has_fonts_equations_figures_and_live_references(rivers
     captions = [p.text for p in document.paragraphs if p.style.name == "Caption"]
     assert {"表 4  KMO和巴特利特检验", "图 2  碎石图"} <= set(captions)
     assert len(document.inline_shapes) == sum(text.startswith("图") for text in captions) == 8
+    assert "碎石图" in body.xpath("//wp:docPr/@descr")
+    assert document.sections[0].footer.part.element.xpath("//w:fldSimple/@w:instr") == [" PAGE "]
     referred = set(re.findall(r"REF (\w+)", "".join(body.xpath("//w:instrText/text()"))))
     assert referred == set(body.xpath("//w:bookmarkStart/@w:name"))

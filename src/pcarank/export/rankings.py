@@ -3,13 +3,12 @@
 import codecs
 from typing import Any, BinaryIO
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pcarank.support.parallel import in_order
-from pcarank.support.strings import first_bytes, is_text, plain
+from pcarank.support.strings import is_text
 
 _ROWS_AT_ONCE = 100_000
 
@@ -69,7 +68,5 @@ def _to_arrow(ranking: pd.DataFrame) -> Any:
 
 def _as_inert_text(text: Any) -> Any:
     """An apostrophe before text that a spreadsheet would run as a formula."""
-    if not np.isin(first_bytes(plain(text)), list(b"=+-@\t\r"), kind="table").any():
-        return text
     is_number = pc.match_substring_regex(text, r"^[+-][\d.]*$")
     return pc.if_else(is_number, text, pc.replace_substring_regex(text, r"^([=+\-@\t\r])", r"'\1"))

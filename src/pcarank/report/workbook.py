@@ -11,7 +11,6 @@ from rich.cells import cell_len
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_range
-from xlsxwriter.worksheet import Worksheet
 
 from pcarank.export.cells import label, largest, needs_exponents, shown_style
 from pcarank.export.tables import Column, Style
@@ -65,14 +64,6 @@ _NOT_IN_SHEET_NAMES = re.compile(r"[\[\]:*?/\\'\U00010000-\U0010ffff]|_(?=x[0-9A
 Looks = Mapping[Style | str, Any]
 
 
-class _ExactSheet(Worksheet):  # type: ignore[misc]
-    """XlsxWriter rounds numbers to 16 digits, and spends a third of its time escaping addresses."""
-
-    def _xml_number_element(self, number: float, attributes: Any = ()) -> None:
-        (_, address), (_, look) = attributes
-        self.fh.write(f'<c r="{address}" s="{look}"><v>{number!r}</v></c>')
-
-
 def write(report: Report, file: BinaryIO) -> None:
     tables = [block for block in report.blocks if isinstance(block, Table)]
     sheet_names = _sheet_names(tables)
@@ -107,7 +98,7 @@ def _sheet_names(tables: Iterable[Table]) -> dict[Reference, str]:
 
 
 def _add_sheet(book: Any, name: str) -> Any:
-    sheet = book.add_worksheet(name, _ExactSheet)
+    sheet = book.add_worksheet(name)
     sheet.set_paper(_A4)
     sheet.set_margins(left=0.3, right=0.3)
     sheet.fit_to_pages(1, 0)

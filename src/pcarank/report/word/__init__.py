@@ -28,7 +28,7 @@ from pcarank.report.document import (
 from pcarank.report.templates import template
 from pcarank.report.word.tables import TEXT_WIDTH, equation_xml, table_xml
 from pcarank.report.word.text import KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
-from pcarank.support.parallel import in_order
+from pcarank.support.parallel import with_progress
 
 _TALLEST_FIGURE = 11_500
 _MOST_CODE_LINES = 1000
@@ -50,12 +50,12 @@ def write(report: Report, file: BinaryIO) -> None:
         body.append(_block(block, report.lang, properties))
     document = _blank_document(report)
     document.element.body[:] = _part("document", body="".join(body))[0][:]
-    document.sections[0].footer.paragraphs[0]._p[:] = _part("footer")[0][:]
+    document.sections[0].footer.part.element[:] = _part("footer")[:]
     figures = [block for block in report.blocks if isinstance(block, Figure)]
     places = document.element.xpath('w:body/w:p[w:pPr/w:pStyle/@w:val="Figure"]')
-    images = in_order(lambda figure: figure.draw("png"), figures, "writing")
-    for figure, image, place in zip(figures, images, places, strict=True):
-        _add_picture(WordParagraph(place, document), image, figure.title)
+    for figure, place in zip(with_progress(figures, len(figures), "writing"), places, strict=True):
+        _add_picture(WordParagraph(place, document), figure.draw("png"))
+        place.xpath(".//wp:docPr")[0].set("descr", figure.title)
     document.save(file)
 
 
@@ -78,12 +78,11 @@ def _part(name: str, **fields: object) -> Any:
     return parse_xml(template(f"word/parts/{name}.xml").format_map(fields).encode())
 
 
-def _add_picture(place: WordParagraph, image: bytes, title: str) -> None:
+def _add_picture(place: WordParagraph, image: bytes) -> None:
     picture = place.add_run().add_picture(BytesIO(image))
     shrink = min(1, Twips(TEXT_WIDTH) / picture.width, Twips(_TALLEST_FIGURE) / picture.height)
     picture.width = Length(int(picture.width * shrink))
     picture.height = Length(int(picture.height * shrink))
-    picture._inline.docPr.set("descr", title)
 
 
 def _block(block: Block, lang: Lang, prose_properties: str) -> str:

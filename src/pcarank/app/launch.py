@@ -2,12 +2,14 @@
 
 import gc
 import os
+import re
 import signal
 import socket
 import webbrowser
 from contextlib import suppress
 from importlib.util import find_spec
 from threading import Thread
+from typing import Any
 
 import click
 
@@ -17,24 +19,25 @@ from pcarank.messages.errors import DataError
 _HOST = "127.0.0.1"
 _DEFAULT_PORTS = range(8501, 8521)
 _UPLOAD_LIMIT_MB = 200
+_OWN_ORIGIN = re.compile(rb"http://(127\.0\.0\.1|localhost)(:\d+)?")
 _STREAMLIT_OPTIONS = {
-    "browser.gatherUsageStats": False,
-    "browser.serverAddress": _HOST,
-    "client.allowedOrigins": [],
-    "client.showErrorLinks": False,
-    "client.toolbarMode": "minimal",
-    "global.developmentMode": False,
-    "logger.enableRich": False,
-    "logger.hideWelcomeMessage": True,
-    "logger.level": "warning",
-    "server.allowedHosts": [_HOST, "localhost"],
+    "BROWSER_GATHER_USAGE_STATS": False,
+    "BROWSER_SERVER_ADDRESS": _HOST,
+    "CLIENT_ALLOWED_ORIGINS": f"http://{_HOST}",
+    "CLIENT_SHOW_ERROR_LINKS": "false",
+    "CLIENT_TOOLBAR_MODE": "minimal",
+    "GLOBAL_DEVELOPMENT_MODE": False,
+    "LOGGER_ENABLE_RICH": False,
+    "LOGGER_HIDE_WELCOME_MESSAGE": True,
+    "LOGGER_LEVEL": "warning",
+    "SERVER_ALLOWED_HOSTS": f"{_HOST} localhost",
     # Browsers disconnect a tab that is left in the background; its settings should outlast that.
-    "server.disconnectedSessionTTL": 4 * 3600,
-    "server.fileWatcherType": "none",
-    "server.headless": True,
-    "server.maxUploadSize": _UPLOAD_LIMIT_MB,
-    "theme.base": "light",
-    "theme.primaryColor": "#1f5f9e",
+    "SERVER_DISCONNECTED_SESSION_TTL": 4 * 3600,
+    "SERVER_FILE_WATCHER_TYPE": "none",
+    "SERVER_HEADLESS": True,
+    "SERVER_MAX_UPLOAD_SIZE": _UPLOAD_LIMIT_MB,
+    "THEME_BASE": "light",
+    "THEME_PRIMARY_COLOR": "#1f5f9e",
 }
 
 
@@ -63,6 +66,7 @@ def _serve(listener: socket.socket, open_browser: bool, lang: Lang) -> None:
     _confine_streamlit(port)
     import streamlit as st
     import uvicorn
+    from starlette.middleware import Middleware
 
     from pcarank.app.page import show_page
 
@@ -75,7 +79,7 @@ def _serve(listener: socket.socket, open_browser: bool, lang: Lang) -> None:
         f"ws://{_HOST}:{port} ws://localhost:{port}; frame-ancestors 'self'"
     )
     config = uvicorn.Config(
-        st.App(page),
+        st.App(page, middleware=[Middleware(_refusing_other_sites)]),
         headers=[("Content-Security-Policy", policy)],
         log_level="warning",
         timeout_graceful_shutdown=3,
@@ -90,18 +94,29 @@ def _serve(listener: socket.socket, open_browser: bool, lang: Lang) -> None:
     uvicorn.Server(config).run([listener])
 
 
+def _refusing_other_sites(app: Any) -> Any:
+    """Streamlit would refuse them too, but only after asking the internet for our address."""
+
+    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        origins = (value for name, value in scope.get("headers", ()) if name == b"origin")
+        if scope["type"] == "websocket" and not all(map(_OWN_ORIGIN.fullmatch, origins)):
+            await send({"type": "websocket.close"})
+        else:
+            await app(scope, receive, send)
+
+    return guarded
+
+
 def _confine_streamlit(port: int) -> None:
-    """Make our options the only ones, and close the ways out that no option closes."""
+    """Make our options the only ones, and keep uploads in memory."""
     # The user's own are ignored whole, since even a theme or a font can name another site.
     for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
         del os.environ[name]
+    for name, value in {**_STREAMLIT_OPTIONS, "SERVER_PORT": port}.items():
+        os.environ[f"STREAMLIT_{name}"] = str(value)
     from starlette.formparsers import MultiPartParser
-    from streamlit import config, net_util
+    from streamlit import config
 
+    # No option stops the reading of config.toml, or a large upload's passing through a file.
     config.get_config_files = lambda file_name: []
-    options = {**_STREAMLIT_OPTIONS, "server.port": port}
-    config.get_config_options(force_reparse=True, options_from_flags=options)
-    # Before it refuses a page of another origin, Streamlit asks the internet for our address.
-    vars(net_util).update(get_internal_ip=lambda: None, get_external_ip=lambda: None)
-    # A larger upload would pass through a temporary file.
     MultiPartParser.spool_max_size = _UPLOAD_LIMIT_MB << 20

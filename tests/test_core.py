@@ -9,7 +9,7 @@ import scipy.stats
 from tables import correlated
 
 from pcarank.core import rotation
-from pcarank.core.adequacy import chi2_tail
+from pcarank.core.adequacy import chi2_tail, suitability
 from pcarank.core.criterion import Point
 from pcarank.core.moments import moments_of, resampled_moments
 from pcarank.core.ranks import ranked, ranks_of
@@ -138,6 +138,16 @@ def test_parallel_analysis_of_covariances_keeps_each_variance():
     simulated = [np.linalg.eigvalsh(np.corrcoef(t) * np.outer(sds, sds))[::-1] for t in tables]
     chance = Spectrum(Scatter(np.diag(sds**2)), n, seed=0).chance_values
     np.testing.assert_allclose(chance, np.quantile(simulated, 0.95, axis=0), rtol=0.02)
+
+
+def test_kmo_is_undefined_without_correlations():
+    correlation = np.eye(3) + 1e-16
+    tests = suitability(correlation, 20)
+    assert np.isnan([tests.kmo, *tests.msa]).all()
+    assert tests.p == pytest.approx(1)
+    correlation[0, 1] = correlation[1, 0] = 1e-6
+    tests = suitability(correlation, 20)
+    np.testing.assert_allclose([tests.kmo, *tests.msa], [0.5, 0.5, 0.5, np.nan])
 
 
 @pytest.mark.parametrize("df", [1, 2, 3, 6, 45, 190, 4951, 12_497_500])

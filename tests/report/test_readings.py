@@ -111,6 +111,17 @@ def test_dimensions_show_the_analyses_that_gave_the_weights(given):
     np.testing.assert_array_equal(weights, result.dimension_weights)
 
 
+@pytest.mark.parametrize("dimensions", [None, {"A": [0, 1], "B": [2, 3]}])
+def test_an_undefined_kmo_is_said_in_words(dimensions):
+    frame = orthogonal()
+    named = dimensions and {key: list(frame.columns[at]) for key, at in dimensions.items()}
+    result = pcarank.evaluate(frame, dimensions=named)
+    text = Composed(result).text
+    assert "KMO is undefined" in text
+    assert "singular" not in text
+    assert "nan" not in f"{text} {result.summary()}".replace(",", " ").replace(";", " ").split()
+
+
 def test_firm_and_open_places_follow_the_intervals(rivers):
     checks = rivers.robustness(draws=100)
     report, ranks = Composed(rivers, robustness=checks), checks.ranks

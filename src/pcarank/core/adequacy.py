@@ -9,6 +9,7 @@ from pcarank.core.scatter import Scatter
 from pcarank.support.arrays import Bools, Floats, Ints
 
 _SINGULAR = 1e-12
+_UNCORRELATED = 1e-11
 _OPPOSED = -0.3
 
 
@@ -30,13 +31,17 @@ def suitability(correlation: Floats, n_rows: int) -> Suitability | Bools:
     inverse = (vectors / values) @ vectors.T
     scale = np.sqrt(np.diagonal(inverse))
     off_diagonal = 1 - np.eye(m)
-    # The tiny term gives an indicator that correlates with nothing its limit of 0.5, not 0 / 0.
-    plain = (correlation**2 * off_diagonal).sum(axis=0) + 1e-22
-    partial = ((inverse / scale / scale[:, None]) ** 2 * off_diagonal).sum(axis=0) + 1e-22
+    plain = (correlation**2 * off_diagonal).sum(axis=0)
+    partial = ((inverse / scale / scale[:, None]) ** 2 * off_diagonal).sum(axis=0)
     chi2 = max(0.0, -(n_rows - 1 - (2 * m + 5) / 6) * float(np.log(values).sum()))
     df = m * (m - 1) // 2
-    kmo = float(plain.sum() / (plain.sum() + partial.sum()))
-    return Suitability(kmo, plain / (plain + partial), chi2, df, chi2_tail(chi2, df))
+    kmo = float(_kmo(plain.sum(), partial.sum()))
+    return Suitability(kmo, _kmo(plain, partial), chi2, df, chi2_tail(chi2, df))
+
+
+def _kmo(plain: Floats, partial: Floats) -> Floats:
+    """NaN where the correlations are zero up to rounding, which makes the ratio 0 / 0."""
+    return plain / np.where(plain > _UNCORRELATED**2, plain + partial, np.nan)
 
 
 def chi2_tail(chi2: float, df: int) -> float:

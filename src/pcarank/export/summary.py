@@ -100,7 +100,8 @@ def _components(tables: ComponentTables, lang: Lang) -> Iterator[str]:
     counts = [f"{rule} {count}" for rule, count in tables.retention.items()]
     yield say("summary.rules", lang, counts=counts)
     if adequacy.bartlett_p is not None:
-        yield say("summary.adequacy", lang, p_value=p_value(adequacy.bartlett_p), **vars(adequacy))
+        key = "summary.adequacy_no_kmo" if pd.isna(adequacy.kmo) else "summary.adequacy"
+        yield say(key, lang, p_value=p_value(adequacy.bartlett_p), **vars(adequacy))
 
 
 def _dimensions(analysis: Analysis) -> pd.DataFrame:

@@ -60,8 +60,8 @@ def stage_suitability(analysis: Analysis) -> Iterator[Text]:
         yield says("stages_low_kmo", names=valued(kmo[low], Style.STATISTIC))
     if (p > HIGH_P).any():
         yield says("stages_uncorrelated", names=names(p.index[p > HIGH_P]))
-    if kmo.isna().any():
-        yield says("stages_singular", names=names(kmo.index[kmo.isna()]))
+    if p.isna().any():
+        yield says("stages_singular", names=names(p.index[p.isna()]))
     if analysis.across_dimensions is not None:
         yield says("across_tested")
         yield from suitability(analysis.across_dimensions.adequacy)

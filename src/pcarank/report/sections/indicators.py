@@ -101,7 +101,7 @@ def _spread(found: pd.DataFrame, table: Reference, all_scaled: bool) -> Iterator
         yield says("spread", table=table, low=low, high=high, least=least, most=most)
         yield says("spread_removed" if all_scaled else "spread_counts")
     if (gaps := found["gaps"]).any():
-        yield says("gaps", total=gaps.sum(), name=quoted(gaps.idxmax()), most=gaps.max())
+        yield says("missing_values", total=gaps.sum(), name=quoted(gaps.idxmax()), most=gaps.max())
 
 
 def _correlations(draft: Draft) -> None:

@@ -75,7 +75,7 @@ def suitability(adequacy: Adequacy) -> Iterator[Text]:
         return
     correlated = adequacy.bartlett_p <= HIGH_P
     yield says(
-        "tests",
+        "tests_no_kmo" if np.isnan(adequacy.kmo) else "tests",
         kmo=adequacy.kmo,
         chi2=adequacy.bartlett_chi2,
         df=adequacy.bartlett_df,

@@ -7,7 +7,7 @@ import lxml.html
 import openpyxl
 
 from pcarank.report.document import Equation, Math, Table
-from pcarank.report.draft import ROOMS
+from pcarank.report.draft import SIZE_LIMITS
 from pcarank.report.sections import compose
 
 FORMATS = ["html", "docx", "xlsx"]
@@ -51,7 +51,7 @@ class Composed:
     """A report before it is rendered."""
 
     def __init__(self, result, lang="en", robustness=None, file_format="docx"):
-        self.blocks = compose(result, robustness, lang, ROOMS[file_format]).blocks
+        self.blocks = compose(result, robustness, lang, SIZE_LIMITS[file_format]).blocks
         self.tables = {block.title: block for block in self.blocks if isinstance(block, Table)}
         equations = [block for block in self.blocks if isinstance(block, Equation)]
         self.formulas = "\n".join(line for block in equations for line in block.lines)

@@ -96,7 +96,7 @@ def test_leading_rows_get_the_same_intervals_as_in_the_whole(frame, monkeypatch)
     assert "leading_rows_only" in codes(checks)
 
 
-def test_each_recipe_matches_its_own_run():
+def test_each_weighting_method_matches_its_own_run():
     frame, options = correlated(), {"directions": {"x0": "-"}, "components": 3}
     frame.loc["r1"] = frame.loc["r0"]
     checks = evaluate(frame, **options).robustness()
@@ -126,7 +126,7 @@ def test_each_method_matches_its_own_run_with_dimensions(method):
         assert found[other].to_dict() == expected.to_dict()
 
 
-def test_recipes_that_cannot_be_computed_are_left_out():
+def test_methods_that_cannot_be_computed_are_left_out():
     checks = evaluate(orthogonal()).robustness(draws=10)
     assert not {"composite", "p+1", "p-1"} & set(checks.methods)
     assert "methods_undetermined" in codes(checks)
@@ -146,7 +146,7 @@ def test_leaving_out_an_indicator_equals_excluding_it(options):
 
 
 @pytest.mark.parametrize("most_units", [300, 5])
-def test_the_outlier_sways_the_weights_most(most_units, monkeypatch):
+def test_the_outlier_moves_the_weights_most(most_units, monkeypatch):
     monkeypatch.setattr(omissions, "MOST_UNITS", most_units)
     frame = correlated()
     frame.loc["r7", ["x0", "x1"]] = 40, -20

@@ -103,7 +103,7 @@ def test_a_step_is_stated_only_where_it_was_taken(options, stated):
         ("interpolate", "interpolated linearly"),
     ],
 )
-def test_gaps_and_pooling_are_stated(missing, stated):
+def test_missing_values_and_pooling_are_stated(missing, stated):
     frame = panel()
     frame.loc[2, "x1"] = np.nan
     text = Composed(pcarank.evaluate(frame, missing=missing)).text

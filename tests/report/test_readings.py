@@ -122,12 +122,12 @@ def test_an_undefined_kmo_is_said_in_words(dimensions):
     assert "nan" not in f"{text} {result.summary()}".replace(",", " ").replace(";", " ").split()
 
 
-def test_firm_and_open_places_follow_the_intervals(rivers):
+def test_stable_and_unstable_ranks_follow_the_intervals(rivers):
     checks = rivers.robustness(draws=100)
     report, ranks = Composed(rivers, robustness=checks), checks.ranks
     assert ranks["high"].iloc[0] > 1
     assert (
-        f"not firm: ID {ranks.index[0]} came first in {ranks['share_first'].iloc[0]:.1%}"
+        f"not stable: ID {ranks.index[0]} came first in {ranks['share_first'].iloc[0]:.1%}"
         in report.text
     )
     assert (
@@ -138,8 +138,8 @@ def test_firm_and_open_places_follow_the_intervals(rivers):
     frame = correlated()
     frame.loc["r3"] = 30.0
     result = pcarank.evaluate(frame)
-    firm = Composed(result, "zh", result.robustness(draws=50)).text
-    assert "第一名是稳固的：r3 居首的频率为 100.0%" in firm
+    stable = Composed(result, "zh", result.robustness(draws=50)).text
+    assert "第一名是稳定的：r3 居首的频率为 100.0%" in stable
 
 
 def test_a_very_wide_table_is_shortened_and_never_correlated(monkeypatch):

@@ -43,18 +43,18 @@ class Moments:
     def merge(self, other: "Moments") -> "Moments":
         weight = self.weight + other.weight
         share = other.weight / np.where(weight > 0, weight, 1)
-        gap = (other.origin - self.origin) + (other.shift - self.shift)
-        comoment = (gap * (self.weight * share))[..., :, None] * gap[..., None, :]
+        delta = (other.origin - self.origin) + (other.shift - self.shift)
+        comoment = (delta * (self.weight * share))[..., :, None] * delta[..., None, :]
         comoment += self.comoment.array
         comoment += other.comoment.array
-        shift = self.shift + gap * share
+        shift = self.shift + delta * share
         return Moments(self.count + other.count, weight, self.origin, shift, Scatter(comoment))
 
 
 def moments_of(rows: Floats, weights: Floats | None = None, is_factored: bool = False) -> Moments:
-    """The moments of an n × m block with positive weights. Rooted moments do not merge.
+    """The moments of an n × m block with positive weights. Factored moments do not merge.
 
-    A column with a gap or an infinite value gets a mean that is not finite.
+    A column with a missing or infinite value gets a mean that is not finite.
     """
     n = len(rows)
     shares = np.ones(n) if weights is None else weights

@@ -1,5 +1,6 @@
 """How many components to keep."""
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -31,12 +32,8 @@ class Spectrum:
 
     def members(self, chosen: Ints) -> "Spectrum":
         """Some spectra of a stack."""
-        part = object.__new__(Spectrum)
-        part.scatter, part.n_rows, part._seed = (
-            self.scatter.members(chosen),
-            self.n_rows,
-            self._seed,
-        )
+        part = copy(self)
+        part.scatter = self.scatter.members(chosen)
         part.basis, part.total = self.basis[chosen], self.total[chosen]
         part.values, part.rank = self.values[chosen], self.rank[chosen]
         return part

@@ -102,12 +102,14 @@ def _plain(table: "pd.DataFrame | pd.Series[Any]") -> Any:
 
 
 def _values(column: "pd.Series[Any]") -> list[Any]:
-    """orjson writes NaN as null, but would write pandas' other gaps as words."""
+    """orjson writes NaN as null, but would write pandas' other missing values as words."""
     values = column.tolist()
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         return values
-    gaps = column.isna().tolist()
-    return [None if gap else _any_size(value) for value, gap in zip(values, gaps, strict=True)]
+    missing = column.isna().tolist()
+    return [
+        None if is_na else _any_size(value) for value, is_na in zip(values, missing, strict=True)
+    ]
 
 
 def _any_size(value: object) -> object:

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from pcarank.analysis import Analysis
 from pcarank.messages import Lang
-from pcarank.report.draft import ROOMS
+from pcarank.report.draft import SIZE_LIMITS
 from pcarank.report.sections import compose
 from pcarank.robustness import Robustness
 
@@ -18,5 +18,5 @@ def write_report(
     analysis: Analysis, file: BinaryIO, file_format: str, lang: Lang, robustness: Robustness | None
 ) -> None:
     """Write the whole report as "html", "docx" or "xlsx"."""
-    report = compose(analysis, robustness, lang, ROOMS[file_format])
+    report = compose(analysis, robustness, lang, SIZE_LIMITS[file_format])
     import_module(f"{__name__}.{_RENDERERS[file_format]}").write(report, file)

@@ -1,4 +1,4 @@
-"""A report being written: it numbers what is added, and shortens it to the room it has."""
+"""A report being written: it numbers what is added, and shortens it to its size limits."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ _caption = phrases("report_captions")
 
 
 @dataclass(frozen=True)
-class Room:
+class SizeLimits:
     """The most that a format shows whole."""
 
     rows: int
@@ -45,10 +45,10 @@ class Room:
     """A workbook has no figures, and has the tables that are for further work, not for reading."""
 
 
-ROOMS = {
-    "docx": Room(rows=250, head=50, tail=20, indicators=100, columns=30, correlations=25),
-    "html": Room(rows=2000, head=500, tail=100, indicators=300, columns=50, correlations=60),
-    "xlsx": Room(
+SIZE_LIMITS = {
+    "docx": SizeLimits(rows=250, head=50, tail=20, indicators=100, columns=30, correlations=25),
+    "html": SizeLimits(rows=2000, head=500, tail=100, indicators=300, columns=50, correlations=60),
+    "xlsx": SizeLimits(
         rows=1_048_575,
         head=1_000_000,
         tail=1000,
@@ -64,9 +64,9 @@ MOST_CELLS = 1_000_000
 
 class Draft:
     def __init__(
-        self, analysis: Analysis, robustness: Robustness | None, lang: Lang, room: Room
+        self, analysis: Analysis, robustness: Robustness | None, lang: Lang, limits: SizeLimits
     ) -> None:
-        self.analysis, self.robustness, self.lang, self.room = analysis, robustness, lang, room
+        self.analysis, self.robustness, self.lang, self.limits = analysis, robustness, lang, limits
         self.blocks: list[Block] = []
         self._counts: Counter[str] = Counter()
 
@@ -118,15 +118,15 @@ class Draft:
         **params: object,
     ) -> Reference:
         """Add a table. A long one keeps its ends or, given `weights`, its heaviest rows."""
-        room, total, cut = self.room, len(columns[0].values), None
+        limits, total, cut = self.limits, len(columns[0].values), None
         kept: Ints | None = None
-        if weights is not None and total > room.indicators:
+        if weights is not None and total > limits.indicators:
             heaviest = np.argsort(-np.abs(weights.to_numpy()), kind="stable")
-            kept = np.sort(heaviest[: room.indicators // 2])
+            kept = np.sort(heaviest[: limits.indicators // 2])
             notes += (term("heaviest_only", count=len(kept), total=total),)
-        elif total > room.rows:
-            kept, cut = np.r_[: room.head, total - room.tail : total], room.head
-            notes += (term("ends_only", head=room.head, tail=room.tail, total=total),)
+        elif total > limits.rows:
+            kept, cut = np.r_[: limits.head, total - limits.tail : total], limits.head
+            notes += (term("ends_only", head=limits.head, tail=limits.tail, total=total),)
         if kept is not None:
             columns = [_rows_of(column, kept) for column in columns]
             notes += (term("whole_ranking" if key.startswith("ranking") else "whole_table"),)
@@ -151,7 +151,7 @@ class Draft:
         return reference
 
     def most_columns(self, n_rows: int) -> int:
-        return min(self.room.columns, max(10, MOST_CELLS // n_rows))
+        return min(self.limits.columns, max(10, MOST_CELLS // n_rows))
 
     def figure(self, kind: str) -> None:
         """Add a figure, if this format has figures and this study has that one."""
@@ -177,7 +177,7 @@ class Draft:
 
     @cached_property
     def _figure_kinds(self) -> Sequence[str]:
-        if self.room.is_workbook:
+        if self.limits.is_workbook:
             return ()
         from pcarank.plots import figure_kinds
 

@@ -1,4 +1,4 @@
-"""The ranks that other reasonable recipes give."""
+"""The ranks that other reasonable weighting methods give."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +14,7 @@ from pcarank.support.arrays import Floats, Ints
 
 
 def alternative_ranks(sample: Sample) -> dict[str, Ints]:
-    """By recipe. One that these data leave undetermined or impossible is left out."""
+    """By method. One that these data leave undetermined or impossible is left out."""
     ranks, z = {}, sample.fitted.z
     # The rotating methods share every stage but the one across dimensions.
     shared = {} if sample.design.method == "composite" else dict(sample.fitted.stages)

@@ -46,10 +46,10 @@ def bootstrap(sample: Sample, draws: int, seed: int) -> Draws:
     # Stacks of one size, and an even number of them, keep threads busy to the end.
     stacks = math.ceil(draws / sample.stack_size)
     step = math.ceil(draws / (stacks + stacks % 2 if stacks > 1 else 1))
-    room = MOST_KEPT_VALUES // draws
+    most_rows = MOST_KEPT_VALUES // draws
     tracked = np.arange(n)
-    if n > min(ALL_ROWS_UP_TO, room):
-        tracked = np.sort(np.argsort(sample.ranks, kind="stable")[: min(LEADING_ROWS, room)])
+    if n > min(ALL_ROWS_UP_TO, most_rows):
+        tracked = np.sort(np.argsort(sample.ranks, kind="stable")[: min(LEADING_ROWS, most_rows)])
     ranks = np.empty((len(tracked), draws), dtype=np.int32)
     weights, flags = np.empty((m, draws)), np.empty((3, draws), dtype=bool)
     deviations = sample.centred[0]

@@ -31,7 +31,7 @@ def ranks_without(sample: Sample, indicator: int) -> Ints:
 
 
 def units_to_omit(sample: Sample) -> Ints:
-    """All units or, of very many, those farthest from the mean, which can sway a fit most."""
+    """All units or, of very many, those farthest from the mean, which can move a fit most."""
     if len(sample.units) <= MOST_UNITS:
         return np.arange(len(sample.units))
     deviations, origin = sample.centred

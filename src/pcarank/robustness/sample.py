@@ -70,19 +70,19 @@ class Sample:
         # Varimax works on several p × m arrays at once, which should stay in cache too.
         largest = m * max(min(n, m), 3 * max(self.counts))
         # Over many rows, a stack shares the cost of their products, which outweighs all else.
-        fitting = max(_STACK_CELLS, 10 * n * (not self._rooted)) // largest
+        fitting = max(_STACK_CELLS, 10 * n * (not self._is_factored)) // largest
         return max(1, min(_LARGEST_STACK, fitting, _REPEAT_CELLS // n))
 
     def refit(self, unit_repeats: Counts) -> tuple[Standardised, Refits]:
         """A refit for each row of (stack, units) repeats, with the numbers of components fixed."""
         deviations, origin = self.centred
         with_zero = np.pad(unit_repeats, ((0, 0), (0, 1)))
-        step = len(deviations) if self._rooted else _BLOCK_ROWS
+        step = len(deviations) if self._is_factored else _BLOCK_ROWS
 
         def moments(rows: slice) -> Moments:
             weights = None if self.weights is None else self.weights[rows]
             repeats = with_zero[:, self.unit_of[rows]]
-            return resampled_moments(deviations[rows], origin, repeats, weights, self._rooted)
+            return resampled_moments(deviations[rows], origin, repeats, weights, self._is_factored)
 
         blocks = (slice(start, start + step) for start in range(0, len(deviations), step))
         z = Standardised(
@@ -95,7 +95,7 @@ class Sample:
         return ranks_of(scores, z.tie_tolerance(coefficients), self.periods)
 
     @property
-    def _rooted(self) -> bool:
+    def _is_factored(self) -> bool:
         return self.fitted.study.moments.comoment.is_factored
 
     def _slope(self, repeats: Counts) -> Floats:

@@ -104,8 +104,8 @@ class Robustness(Immutable):
             ranks = omissions.ranks_without(sample, indicator)
             shifts = np.abs(ranks - sample.ranks)
             correlation = spearman(sample.ranks, ranks, sample.periods)
-            dethroned = bool((ranks[sample.ranks == 1] > 1).any())
-            return shifts.mean(), shifts.max(), int(shifts.argmax()), correlation, dethroned
+            leader_changes = bool((ranks[sample.ranks == 1] > 1).any())
+            return shifts.mean(), shifts.max(), int(shifts.argmax()), correlation, leader_changes
 
         omitted = omissions.indicators_to_omit(sample)
         # Single fits hold the GIL most of the time, so threads would only slow them.

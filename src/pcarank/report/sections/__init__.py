@@ -6,7 +6,7 @@ from pcarank.analysis import Analysis
 from pcarank.export.cells import label
 from pcarank.messages import Lang
 from pcarank.report.document import Report
-from pcarank.report.draft import Draft, Room
+from pcarank.report.draft import Draft, SizeLimits
 from pcarank.report.sections.components import add_components
 from pcarank.report.sections.dimensions import add_dimensions
 from pcarank.report.sections.findings import add_findings
@@ -20,8 +20,10 @@ from pcarank.report.wording import term
 from pcarank.robustness import Robustness
 
 
-def compose(analysis: Analysis, robustness: Robustness | None, lang: Lang, room: Room) -> Report:
-    draft = Draft(analysis, robustness, lang, room)
+def compose(
+    analysis: Analysis, robustness: Robustness | None, lang: Lang, limits: SizeLimits
+) -> Report:
+    draft = Draft(analysis, robustness, lang, limits)
     add_findings(draft)
     add_methods(draft)
     add_indicators(draft)

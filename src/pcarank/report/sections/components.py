@@ -95,7 +95,7 @@ def _communalities(draft: Draft) -> None:
 def _variance(draft: Draft) -> None:
     analysis = draft.analysis
     variance, p, notes = analysis.variance, analysis.n_components, [says("by_pca")]
-    if not draft.room.is_workbook and len(variance) > p + _MOST_UNKEPT_ROWS:
+    if not draft.limits.is_workbook and len(variance) > p + _MOST_UNKEPT_ROWS:
         notes.append(says("first_components", count=p + 5, total=len(variance)))
         variance = variance.iloc[: p + 5]
     columns = [
@@ -136,8 +136,8 @@ def _loadings(draft: Draft) -> None:
 
 
 def _coefficients(draft: Draft) -> None:
-    analysis, room = draft.analysis, draft.room
-    if analysis.method == "composite" or room.is_workbook:
+    analysis, limits = draft.analysis, draft.limits
+    if analysis.method == "composite" or limits.is_workbook:
         table = _matrix(draft, "eigenvectors", analysis.eigenvectors)
         draft.paragraph(says("eigenvectors", table=table))
     coefficients = analysis.score_coefficients

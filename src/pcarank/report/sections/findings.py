@@ -15,7 +15,7 @@ from pcarank.report.sections.readings import (
     says,
     suitability,
 )
-from pcarank.report.sections.robustness import firmness
+from pcarank.report.sections.robustness import stability
 from pcarank.report.sections.weights import weight_readings
 
 
@@ -34,7 +34,7 @@ def add_findings(draft: Draft) -> None:
     else:
         found.append([*suitability(analysis.adequacy), kept(analysis)])
     if robustness is not None:
-        found.append([*firmness(robustness)])
+        found.append([*stability(robustness)])
     draft.bullets(filter(None, found))
     # The findings already say where the tests are not defined.
     if notes := [[note] for note in analysis.notes if note.code != "singular"]:

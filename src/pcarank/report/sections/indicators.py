@@ -81,7 +81,7 @@ def _descriptives(draft: Draft) -> None:
         notes.append(says("with_filled"))
     table = draft.table("descriptives", columns, *notes, weights=analysis.weights)
     draft.paragraph(*_spread(found, table, bool(analysis.indicators["scaled"].all())))
-    if is_filled and draft.room.is_workbook and 4 * found["gaps"].sum() <= MOST_CELLS:
+    if is_filled and draft.limits.is_workbook and 4 * found["gaps"].sum() <= MOST_CELLS:
         filled = analysis.filled
         labels = draft.labels(filled.index)
         cells = [
@@ -100,8 +100,10 @@ def _spread(found: pd.DataFrame, table: Reference, all_scaled: bool) -> Iterator
         least, most = quoted(sds.idxmin()), quoted(sds.idxmax())
         yield says("spread", table=table, low=low, high=high, least=least, most=most)
         yield says("spread_removed" if all_scaled else "spread_counts")
-    if (gaps := found["gaps"]).any():
-        yield says("missing_values", total=gaps.sum(), name=quoted(gaps.idxmax()), most=gaps.max())
+    if (missing := found["gaps"]).any():
+        yield says(
+            "missing_values", total=missing.sum(), name=quoted(missing.idxmax()), most=missing.max()
+        )
 
 
 def _correlations(draft: Draft) -> None:
@@ -110,7 +112,7 @@ def _correlations(draft: Draft) -> None:
     first, second = np.triu_indices(len(names), 1)
     pairs = matrix[first, second]
     strongest = np.argsort(-np.abs(pairs), kind="stable")[:_STRONGEST_PAIRS]
-    if len(names) <= draft.room.correlations:
+    if len(names) <= draft.limits.correlations:
         table = draft.table("correlation", _matrix(draft, correlation), says("directed"))
     else:
         columns = [
@@ -138,7 +140,7 @@ def _matrix(draft: Draft, correlation: pd.DataFrame) -> list[Column]:
     """On a page, the lower triangle under the indicators' numbers, which are narrow."""
     rows = headings = [label(name) for name in correlation.index]
     matrix = correlation.to_numpy()
-    if not draft.room.is_workbook:
+    if not draft.limits.is_workbook:
         places = draft.analysis.indicators.index.get_indexer(correlation.index)
         headings = [f"({place + 1})" for place in places]
         rows = [f"{heading} {name}" for heading, name in zip(headings, rows, strict=True)]

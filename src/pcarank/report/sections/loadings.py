@@ -20,9 +20,9 @@ _MOST_DESCRIBED, _MOST_NAMED = 8, 5
 def component_columns(
     draft: Draft, matrix: pd.DataFrame, strengths: pd.DataFrame | None = None
 ) -> tuple[list[Column], list[Text]]:
-    """As many components as there is room for, bold where `strengths` is high; and the notes."""
+    """As many components as the limits allow, bold where `strengths` is high; and the notes."""
     count = min(matrix.shape[1], draft.most_columns(len(matrix)))
-    group = "" if draft.room.is_workbook else draft.words(term("column_component"))
+    group = "" if draft.limits.is_workbook else draft.words(term("column_component"))
     values, notes = matrix.to_numpy(), []
     high = None if strengths is None else np.abs(strengths.to_numpy()) >= HIGH_LOADING
     columns = [

@@ -45,7 +45,7 @@ def add_makeup(draft: Draft, latest: Standing) -> None:
     draft.paragraph(*sentences)
     draft.figure("contributions")
     count = len(parts)
-    if draft.room.is_workbook and count <= draft.room.columns:
+    if draft.limits.is_workbook and count <= draft.limits.columns:
         if analysis.n_rows * count <= MOST_CELLS:
             frame = analysis.contributions
             cells = [named_column(name, values, Style.PRECISE) for name, values in frame.items()]
@@ -72,11 +72,11 @@ def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
 
 def _component_scores(draft: Draft) -> None:
     """On a page, only those that the score is a blend of."""
-    analysis, room = draft.analysis, draft.room
-    if analysis.n_rows > room.rows or analysis.n_rows * analysis.n_components > MOST_CELLS:
+    analysis, limits = draft.analysis, draft.limits
+    if analysis.n_rows > limits.rows or analysis.n_rows * analysis.n_components > MOST_CELLS:
         return
     for method, key in (("composite", "component_scores"), ("factor", "factor_scores")):
-        if room.is_workbook or analysis.method == method:
+        if limits.is_workbook or analysis.method == method:
             frame = getattr(analysis, key)
             cells, notes = component_columns(draft, frame)
             draft.paragraph(says(key, table=_in_input_order(draft, key, frame, cells, *notes)))

@@ -46,15 +46,15 @@ def _sample(analysis: Analysis) -> Iterator[Text]:
     yield _says("notation", rows=analysis.n_fitted, indicators=len(analysis.weights))
     if analysis.time is not None:
         yield _says("panel", time=quoted(analysis.time))
-    gaps, missing = int(analysis.descriptives["gaps"].sum()), analysis.spec.missing
-    if gaps and missing != "skip":
-        yield _says(f"gaps_{missing}")
+    n_missing, missing = int(analysis.descriptives["gaps"].sum()), analysis.spec.missing
+    if n_missing and missing != "skip":
+        yield _says(f"filled_{missing}")
     if skipped := analysis.n_rows - analysis.ranking["rank"].count():
         yield _says("skipped", count=skipped)
     if analysis.n_fitted < analysis.n_rows - skipped:
         yield _says("weightless")
-    if not gaps:
-        yield _says("no_gaps")
+    if not n_missing:
+        yield _says("none_missing")
     if (constant := analysis.indicators["constant"]).any():
         yield _says("constant", names=names(constant.index[constant]))
 

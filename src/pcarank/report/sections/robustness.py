@@ -1,4 +1,4 @@
-"""Which places are firm and which are not."""
+"""Which ranks are stable and which are not."""
 
 from collections.abc import Iterator
 
@@ -42,14 +42,14 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
     draft.figure("intervals")
     draft.subheading("weight_intervals")
     _weight_intervals(draft, robustness)
-    draft.subheading("recipes")
-    _recipes(draft, robustness)
+    draft.subheading("alternatives")
+    _alternatives(draft, robustness)
     draft.subheading("omissions")
     _without_indicators(draft, robustness.leave_one_out)
     _without_rows(draft, robustness.influential_rows)
 
 
-def firmness(robustness: Robustness) -> Iterator[Text]:
+def stability(robustness: Robustness) -> Iterator[Text]:
     rows, period, _ = standing(robustness.ranks)
     yield _says("resampled" if period is None else "resampled_panel", period=period)
     leaders = rows[rows["rank"] == 1]
@@ -57,14 +57,14 @@ def firmness(robustness: Robustness) -> Iterator[Text]:
     if len(leaders) > 1:
         yield _says("first_shared", names=row_names(leaders.index, shares))
     else:
-        verdict = "first_firm" if leaders["high"].iloc[0] == 1 else "first_open"
+        verdict = "first_stable" if leaders["high"].iloc[0] == 1 else "first_unstable"
         leader = row_name(leaders.index, 0)
         yield _says(verdict, name=leader, share=shares[0], high=leaders["high"].iloc[0])
     if len(rivals := rows[(rows["rank"] > 1) & (rows["low"] == 1)]):
         yield _says("rivals", names=row_names(rivals.index))
     if (top := robustness.top) > 1 and len(rows) > top:
         inside = rows.index[rows["high"] <= top]
-        yield _says("top_firm" if len(inside) else "top_none", top=top, names=row_names(inside))
+        yield _says("top_stable" if len(inside) else "top_none", top=top, names=row_names(inside))
         if len(either := rows.index[(rows["low"] <= top) & (rows["high"] > top)]):
             yield _says("top_open", top=top, names=row_names(either))
 
@@ -78,7 +78,7 @@ def _rank_intervals(draft: Draft, robustness: Robustness) -> None:
     table = add_row_table(
         draft, "rank_intervals", robustness.ranks, _INTERVAL_STYLES, note, top=robustness.top
     )
-    draft.paragraph(_says("intervals", table=table), *firmness(robustness))
+    draft.paragraph(_says("intervals", table=table), *stability(robustness))
     rows = standing(robustness.ranks).rows
     spans = (rows["high"] - rows["low"]).to_numpy()
     if not spans.any():
@@ -112,32 +112,36 @@ def _weight_intervals(draft: Draft, robustness: Robustness) -> None:
     draft.paragraph(*sentences)
 
 
-def _recipes(draft: Draft, robustness: Robustness) -> None:
+def _alternatives(draft: Draft, robustness: Robustness) -> None:
     own, ranks = draft.analysis.method, robustness.methods
     spearman = robustness.spearman.drop(own)
     every = ranks.to_numpy()
     mine = ranks[own].to_numpy()
     others = ranks[spearman.index].to_numpy()
     shifts = np.abs(others - mine[:, None])
-    dethrones = (others[mine == 1] > 1).any(axis=0)
-    recipes = [_says(f"recipe_{recipe}") for recipe in spearman.index]
+    changes_leader = (others[mine == 1] > 1).any(axis=0)
+    alternatives = [_says(f"alternative_{alternative}") for alternative in spearman.index]
     columns = [
-        draft.column("recipe", [draft.words(recipe) for recipe in recipes], Style.TEXT),
+        draft.column(
+            "alternative", [draft.words(alternative) for alternative in alternatives], Style.TEXT
+        ),
         draft.column("spearman", spearman, Style.STATISTIC),
         draft.column("mean_shift", shifts.mean(axis=0), Style.POINTS),
         draft.column("max_shift", shifts.max(axis=0), Style.COUNT),
-        draft.column("leader_changes", _yes_or_no(draft, dethrones.tolist()), Style.TEXT),
+        draft.column("leader_changes", _yes_or_no(draft, changes_leader.tolist()), Style.TEXT),
     ]
-    table = draft.table("recipes", columns, *_panel_note(draft))
-    changing = [recipe for recipe, flag in zip(recipes, dethrones, strict=True) if flag]
+    table = draft.table("alternatives", columns, *_panel_note(draft))
+    changing = [
+        alternative for alternative, flag in zip(alternatives, changes_leader, strict=True) if flag
+    ]
     draft.paragraph(
         _says(
             "agreement",
             table=table,
-            count=len(recipes),
+            count=len(alternatives),
             low=number(spearman.min(), Style.STATISTIC),
             high=number(spearman.max(), Style.STATISTIC),
-            recipe=recipes[int(spearman.argmin())],
+            alternative=alternatives[int(spearman.argmin())],
         ),
         _says(
             "leader_moves" if changing else "leader_stays", names=listed(changing, len(changing))
@@ -145,7 +149,7 @@ def _recipes(draft: Draft, robustness: Robustness) -> None:
     )
     ranks = ranks[[own, *spearman.index]].rename(columns={own: "rank"})
     styles = dict.fromkeys(ranks.columns, Style.COUNT)
-    table = add_row_table(draft, "ranks_by_recipe", ranks, styles, _says("recipes_note"))
+    table = add_row_table(draft, "ranks_by_alternative", ranks, styles, _says("alternatives_note"))
     steady = int((np.ptp(every, axis=1) == 0).sum())
     draft.paragraph(_says("steady", table=table, steady=steady, total=len(every)))
 
@@ -174,13 +178,14 @@ def _without_indicators(draft: Draft, found: pd.DataFrame) -> None:
             low=number(found["spearman"].min(), Style.STATISTIC),
         ),
         _says(
-            "dethroning" if changes.any() else "none_dethrones", names=names(found.index[changes])
+            "leader_depends_on" if changes.any() else "leader_always_stays",
+            names=names(found.index[changes]),
         ),
     )
 
 
 def _without_rows(draft: Draft, found: pd.DataFrame) -> None:
-    found = found if draft.room.is_workbook else found.iloc[:_MOST_INFLUENTIAL]
+    found = found if draft.limits.is_workbook else found.iloc[:_MOST_INFLUENTIAL]
     columns = [
         *draft.labels(found.index),
         draft.column("most_changed", [label(name) for name in found["indicator"]], Style.TEXT),
@@ -190,7 +195,7 @@ def _without_rows(draft: Draft, found: pd.DataFrame) -> None:
     change = found["weight_change"].iloc[0]
     draft.paragraph(
         _says(
-            "most_sway" if abs(change) >= 5e-5 else "no_sway",
+            "most_influential" if abs(change) >= 5e-5 else "none_influential",
             table=table,
             name=row_name(found.index, 0),
             indicator=quoted(found["indicator"].iloc[0]),

@@ -35,7 +35,9 @@ def add_row_table(
     if frame.index.nlevels > 1:
         notes += (says("within_periods"),)
         # On a page, only the ranking itself is worth its length in every period.
-        if len(frame) > draft.room.rows or ("score" not in frame and not draft.room.is_workbook):
+        if len(frame) > draft.limits.rows or (
+            "score" not in frame and not draft.limits.is_workbook
+        ):
             frame, period, _ = standing(frame)
             key = f"{key}_of_period"
             notes += (says("last_period_only"), term("whole_table"))
@@ -47,7 +49,7 @@ def add_row_table(
     ]
     others = [name for name in frame.columns if name not in styles]
     group = draft.words(term("group_dimensions"))
-    shown = others[: draft.room.columns]
+    shown = others[: draft.limits.columns]
     columns += [named_column(name, frame[name], Style.STATISTIC, group) for name in shown]
     if len(shown) < len(others):
         notes += (says("first_stages", count=len(shown), total=len(others)),)
@@ -57,4 +59,4 @@ def add_row_table(
 
 def lists_dimensions_apart(draft: Draft) -> bool:
     count = len(draft.analysis.spec.dimensions)
-    return count > _MOST_DIMENSIONS_BESIDE_RANKS and not draft.room.is_workbook
+    return count > _MOST_DIMENSIONS_BESIDE_RANKS and not draft.limits.is_workbook

@@ -26,20 +26,20 @@ _RULE_BELOW = '<w:tcBorders><w:bottom w:val="single" w:sz="6" w:color="auto"/></
 _CENTRED = '<w:vAlign w:val="center"/>'
 
 
-class _Laid(NamedTuple):
+class _Measured(NamedTuple):
     column: Column
     cells: list[tuple[str, bool]]
     content: int
-    least: int
-    wanted: int
+    min_width: int
+    best_width: int
 
 
 def table_xml(table: Table, lang: Lang) -> str:
-    laid = list(map(_measured, table.columns, text_columns(table)))
+    measured = list(map(_measured, table.columns, text_columns(table)))
     heading = caption(table.reference, table.title, lang, KEEP_WITH_NEXT)
     continued = run(say("report.continued", lang, table=table.reference))
     parts: list[str] = []
-    for panel in _panels(laid[: table.labels], laid[table.labels :]):
+    for panel in _panels(measured[: table.labels], measured[table.labels :]):
         parts.append(paragraph("Caption", continued, KEEP_WITH_NEXT) if parts else heading)
         parts.append(_panel_xml(panel, table, is_continued=len(parts) > 1))
     if table.note:
@@ -58,7 +58,7 @@ def equation_xml(equation: Equation) -> str:
     return _table("EquationLayout", widths, row)
 
 
-def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Laid:
+def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Measured:
     heading = _set_width(column.heading)
     # Chinese breaks anywhere, and reads well from three characters to a line.
     words = re.findall("[!-~]+|[^ -~]{1,3}", column.heading)
@@ -66,9 +66,9 @@ def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Laid:
     texts = sorted((text for text, _ in cells), key=cell_len)
     content = max(map(_set_width, texts[-5:]))
     if column.style is Style.TEXT:
-        wanted = min(max(content, heading) + _DIGIT, _WIDEST_TEXT)
-        return _Laid(column, cells, content, min(wanted, _SQUEEZED_TEXT), wanted)
-    return _Laid(column, cells, content, max(content, word), max(content, heading))
+        best_width = min(max(content, heading) + _DIGIT, _WIDEST_TEXT)
+        return _Measured(column, cells, content, min(best_width, _SQUEEZED_TEXT), best_width)
+    return _Measured(column, cells, content, max(content, word), max(content, heading))
 
 
 def _set_width(text: str) -> int:
@@ -76,35 +76,45 @@ def _set_width(text: str) -> int:
     return _DIGIT * cell_len(text) + extra + _PADDING + _DIGIT // 2
 
 
-def _panels(labels: list[_Laid], others: list[_Laid]) -> Iterator[list[_Laid]]:
+def _panels(labels: list[_Measured], others: list[_Measured]) -> Iterator[list[_Measured]]:
     """Too many columns continue in further tables of about equal width, each with the labels."""
-    room = TEXT_WIDTH - sum(laid.least for laid in labels)
+    available = TEXT_WIDTH - sum(measured.min_width for measured in labels)
     while others:
-        left = sum(laid.least for laid in others)
-        fair_share = left / math.ceil(left / room)
-        count, used = 1, others[0].least
-        while count < len(others) and used < fair_share and used + others[count].least <= room:
-            count, used = count + 1, used + others[count].least
+        remaining = sum(measured.min_width for measured in others)
+        fair_share = remaining / math.ceil(remaining / available)
+        count, used = 1, others[0].min_width
+        while (
+            count < len(others)
+            and used < fair_share
+            and used + others[count].min_width <= available
+        ):
+            count, used = count + 1, used + others[count].min_width
         yield [*labels, *others[:count]]
         others = others[count:]
 
 
-def _widths(panel: Sequence[_Laid]) -> list[int]:
-    least, wanted = sum(laid.least for laid in panel), sum(laid.wanted for laid in panel)
-    if wanted <= TEXT_WIDTH:
-        return [laid.wanted + (TEXT_WIDTH - wanted) // len(panel) for laid in panel]
-    granted = max(TEXT_WIDTH - least, 0) / max(wanted - least, 1)
-    return [int(laid.least + granted * (laid.wanted - laid.least)) for laid in panel]
+def _widths(panel: Sequence[_Measured]) -> list[int]:
+    min_width, best_width = (
+        sum(measured.min_width for measured in panel),
+        sum(measured.best_width for measured in panel),
+    )
+    if best_width <= TEXT_WIDTH:
+        return [measured.best_width + (TEXT_WIDTH - best_width) // len(panel) for measured in panel]
+    granted = max(TEXT_WIDTH - min_width, 0) / max(best_width - min_width, 1)
+    return [
+        int(measured.min_width + granted * (measured.best_width - measured.min_width))
+        for measured in panel
+    ]
 
 
-def _panel_xml(panel: Sequence[_Laid], table: Table, is_continued: bool) -> str:
+def _panel_xml(panel: Sequence[_Measured], table: Table, is_continued: bool) -> str:
     widths = _widths(panel)
-    rows = list(zip(*(laid.cells for laid in panel), strict=True))
+    rows = list(zip(*(measured.cells for measured in panel), strict=True))
     if is_continued:
         # Above its diagonal, a triangular matrix has nothing to show.
         rows = [row for row in rows if any(text for text, _ in row[table.labels :])] or rows
-    layouts = [_layout(laid, widths[k], is_first=not k) for k, laid in enumerate(panel)]
-    xml = [_header([laid.column for laid in panel], widths)]
+    layouts = [_layout(measured, widths[k], is_first=not k) for k, measured in enumerate(panel)]
+    xml = [_header([measured.column for measured in panel], widths)]
     for place, row in enumerate(rows):
         is_held = len(rows) <= UNBROKEN_ROWS or place < 2 or place >= len(rows) - 2
         keep = KEEP_WITH_NEXT * (is_held and (place < len(rows) - 1 or bool(table.note)))
@@ -116,10 +126,10 @@ def _panel_xml(panel: Sequence[_Laid], table: Table, is_continued: bool) -> str:
     return _table("ThreeLine", widths, "".join(xml))
 
 
-def _layout(laid: _Laid, size: int, is_first: bool) -> tuple[str, str]:
+def _layout(measured: _Measured, size: int, is_first: bool) -> tuple[str, str]:
     """A cell's style and indent. Cells align left or right, as a block centred in the column."""
-    margin = max(size - laid.content, 0) // 2
-    if laid.column.style is not Style.TEXT:
+    margin = max(size - measured.content, 0) // 2
+    if measured.column.style is not Style.TEXT:
         return "TableNumber", f'<w:ind w:right="{margin}"/>'
     return "TableText", "" if is_first else f'<w:ind w:left="{margin}"/>'
 

@@ -35,8 +35,6 @@ def select(chosen: Bools, *stacks: NDArray[Any]) -> list[Any]:
 
 class Point(NamedTuple):
     b: Floats
-    columns: Floats
-    """bᵀ, laid out anew: BLAS multiplies small matrices much faster untransposed."""
     squares: Floats
     value: Floats
     moment: Floats
@@ -44,14 +42,14 @@ class Point(NamedTuple):
 
     @classmethod
     def at(cls, b: Floats) -> "Point":
-        columns, squares = b.mT.copy(), centred_squares(b)
-        moment = (b * squares) @ columns
-        return cls(b, columns, squares, dot(squares, squares), moment, moment - moment.mT)
+        squares = centred_squares(b)
+        moment = (b * squares) @ b.mT
+        return cls(b, squares, dot(squares, squares), moment, moment - moment.mT)
 
     def pair_curvatures(self) -> tuple[Floats, Floats]:
         """The curvature for each pair of components alone, and the size of its terms."""
         gain, gram, hessian_term = self._curvature_terms()
-        one_sided = gain @ (self.columns * self.columns) - gram * gram
+        one_sided = gain @ (self.b * self.b).mT - gram * gram
         own = np.diagonal(hessian_term, axis1=1, axis2=2)
         size = own[:, None] + own[:, :, None]
         # Summed so, it is exactly symmetric, and so steps are exactly skew.
@@ -63,7 +61,7 @@ class Point(NamedTuple):
         gain, gram, hessian_term = self._curvature_terms()
         curvature, size = self.pair_curvatures()
         preconditioner = 1 / (np.sqrt(curvature**2 + 16 * self.gradient**2) + 0.1 * size + _RIDGE)
-        b, columns, residual = self.b, self.columns, self.gradient
+        b, residual = self.b, self.gradient
         steps, step, members = np.zeros((count, p, p)), np.zeros_like(residual), np.arange(count)
         direction = residual * preconditioner
         residual_norm = dot(residual, direction)
@@ -73,7 +71,7 @@ class Point(NamedTuple):
         active = np.ones_like(residual_norm, bool)
         for _ in range(p * p):
             product = direction @ hessian_term + np.vecdot(direction, gram)[..., None] * gram
-            product -= ((direction @ b) * gain) @ columns
+            product -= ((direction @ b) * gain) @ b.mT
             product = product - product.mT
             along, norm = dot(direction, product), np.sqrt(dot(direction, direction))
             least = residual_norm * norm / radius
@@ -91,8 +89,8 @@ class Point(NamedTuple):
             # Copying the rest costs a step's work, so a few that have ended are carried along.
             if n_active < 0.7 * len(members):
                 steps[members], chosen = step, active.ravel()
-                members, b, columns, gain, gram, hessian_term, preconditioner = select(
-                    chosen, members, b, columns, gain, gram, hessian_term, preconditioner
+                members, b, gain, gram, hessian_term, preconditioner = select(
+                    chosen, members, b, gain, gram, hessian_term, preconditioner
                 )
                 step, residual, direction, residual_norm, tolerance, radius, active = select(
                     chosen, step, residual, direction, residual_norm, tolerance, radius, active
@@ -102,5 +100,5 @@ class Point(NamedTuple):
 
     def _curvature_terms(self) -> tuple[Floats, Floats, Floats]:
         """Row k of a step meets the curvature hessian_term + gramₖ gramₖᵀ − b diag(gainₖ) bᵀ."""
-        gram = (self.b @ self.columns) * (2 / self.b.shape[2]) ** 0.5
+        gram = (self.b @ self.b.mT) * (2 / self.b.shape[2]) ** 0.5
         return self.squares + 2 * self.b * self.b, gram, (self.moment + self.moment.mT) / 2

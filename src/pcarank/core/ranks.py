@@ -49,12 +49,10 @@ def quantile_cuts(scores: Floats, weights: Floats | None, classes: int, toleranc
 
     A row's class is set by the share of the weight that lies above it.
     """
-    if weights is None:
-        descending, above = np.sort(scores)[::-1], np.arange(1.0, len(scores) + 1)
-    else:
-        scores, weights = scores[weights > 0], weights[weights > 0]
-        order = np.argsort(scores)[::-1]
-        descending, above = scores[order], np.cumsum(weights[order])
+    weights = np.ones(len(scores)) if weights is None else weights
+    scores, weights = scores[weights > 0], weights[weights > 0]
+    order = np.argsort(scores)[::-1]
+    descending, above = scores[order], np.cumsum(weights[order])
     lowest_in_class = descending[
         np.searchsorted(above, above[-1] * (np.arange(1, classes) / classes - 1e-12))
     ]

@@ -7,7 +7,6 @@ The notation has `x_ij` or `x_{i+1}`, `x^2`, `( )`, `\frac{}{}`, `\sqrt{}`, `\ab
 import re
 from collections import deque
 from collections.abc import Mapping
-from functools import cache
 from html import escape
 from typing import NamedTuple
 
@@ -77,17 +76,14 @@ _PLAIN = {
 }
 
 
-@cache
 def mathml(source: str) -> str:
     return _rendered(_parse(source), _MATHML, is_markup=True)
 
 
-@cache
 def omml(source: str) -> str:
     return _rendered(_parse(source), _OMML, is_markup=True)
 
 
-@cache
 def plain(source: str) -> str:
     return _rendered(_parse(source), _PLAIN, is_markup=False)
 

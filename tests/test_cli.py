@@ -83,8 +83,8 @@ def test_inspect_prints_roles_and_a_toml_that_runs(tmp_path):
     (tmp_path / "数据.csv").write_bytes(f"各地区主要指标\n{frame.to_csv(sep=';')}".encode("gbk"))
     shown = run("inspect", "数据.csv").stdout
     lines = [line.split() for line in shown.splitlines()]
-    assert ["header", "row:", "2"] in lines
-    assert ["delimiter:", "';'"] in lines
+    assert ["header", "row:", "2", "(inferred)"] in lines
+    assert ["delimiter:", "';'", "(inferred)"] in lines
     assert ["x0", "indicator", "2"] in [line[:3] for line in lines]
     assert "serial number" in shown
     (tmp_path / "study.toml").write_text(shown[shown.index("# A starter") :], encoding="utf-8")

@@ -85,7 +85,7 @@ def test_uncorrelated_indicators_get_equal_weights():
     result = evaluate(orthogonal(), components=2)
     np.testing.assert_allclose(result.weights, 0.25)
     assert result.n_components == 4
-    assert result.adequacy.kmo == pytest.approx(0.5)
+    assert np.isnan(result.adequacy.kmo)
     assert result.adequacy.bartlett_p == pytest.approx(1)
     assert {"cut_widened", "bartlett"} <= codes(result)
     assert result.ranking["rank"].unique().tolist() == [1, 2, 6, 12, 16]
@@ -93,7 +93,7 @@ def test_uncorrelated_indicators_get_equal_weights():
 
 @pytest.mark.parametrize("options", [{"method": "composite"}, {"rotation": "none"}])
 def test_an_undetermined_result_is_refused(options):
-    with pytest.raises(DataError, match='"abs" with varimax'):
+    with pytest.raises(DataError, match="undetermined"):
         evaluate(orthogonal(), **options)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tables import METHODS, assert_same_fit, correlated, orthogonal, z_of
 
 import pcarank
-from pcarank.reading import frames
+from pcarank.table import frames
 
 quick = settings(max_examples=25, deadline=None, derandomize=True, database=None)
 shapes = st.tuples(

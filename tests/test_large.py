@@ -126,7 +126,7 @@ def test_what_cannot_be_exact_on_a_cluster_is_refused_by_name(client, frame, mis
 def test_a_bad_cell_on_a_worker_is_named(client, frame):
     frame = frame.copy()
     frame.loc[900, "x2"] = np.inf
-    with pytest.raises(DataError, match=r'index 900.*"x2".*inf'):
+    with pytest.raises(DataError, match='"x2" is inf in the row with index 900'):
         evaluate(partitioned(frame))
 
 

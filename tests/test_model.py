@@ -75,7 +75,7 @@ def test_a_model_holds_no_rows():
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda model: model.update(format=2), "Upgrade pcarank"),
+        (lambda model: model.update(format=3), "Upgrade pcarank"),
         (lambda model: model.pop("kind"), "not a pcarank model"),
         (lambda model: model.pop("score_at_0"), "damaged.*score_at_0"),
         (lambda model: model["indicators"].pop(), "damaged.*dimensions"),

@@ -148,7 +148,7 @@ def test_the_toml_of_a_result_repeats_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("methd = 'abs'", 'Did you mean "method"'), ("format = 2", "Upgrade"), ("a = ", "valid TOML")],
+    [("methd = 'abs'", 'Did you mean "method"'), ("format = 3", "Upgrade"), ("a = ", "valid TOML")],
 )
 def test_a_faulty_toml_is_named(text, message, tmp_path):
     (tmp_path / "study.toml").write_text(text)

@@ -80,7 +80,7 @@ def test_interpolation_matches_pandas(seed):
 
 
 def test_interpolation_needs_a_panel():
-    with pytest.raises(DataError, match="--time"):
+    with pytest.raises(DataError, match="needs a panel"):
         evaluate(correlated(), missing="interpolate")
 
 

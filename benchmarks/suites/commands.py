@@ -8,7 +8,7 @@ from peers.reports import WRITERS
 from processes import module, rank
 from tables import LARGE_FILE_ROWS, for_feature, named, saved
 
-from pcarank.spec import Spec
+from pcarank.spec import Spec, to_toml
 
 SMALL, LARGE, REPORTED, RESAMPLED = (60, 11), (240_000, 21), (40_000, 14), (2_500, 17)
 
@@ -19,7 +19,7 @@ def cases(folder):
     for n, m in (SMALL, LARGE):
         for name, feature in FEATURES.items():
             saved(frame := for_feature(feature, n, m, seed=5), data)
-            spec.write_text(Spec.of(**feature.options_for(frame)).to_toml())
+            spec.write_text(to_toml(Spec.of(**feature.options_for(frame))))
             ours = rank(data, "--spec", spec)
             yield Case(f"{name}, {n:,} × {m}", "script", ours, script(name, data, theirs))
     for suffix, large in LARGE_FILE_ROWS.items():

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import DataWarning, Note
+from pcarank.messages.remedies import Remedy
 from pcarank.version import __version__
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ __all__ = [
     "DataWarning",
     "Model",
     "Note",
+    "Remedy",
     "Result",
     "Robustness",
     "__version__",

@@ -1,18 +1,18 @@
 """`evaluate` and `read`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal
 
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.messages.errors import error_source
+from pcarank.load import interpret, open_data
+from pcarank.messages.errors import error_source, remedies_after
 from pcarank.messages.notes import warn_of_left_out
-from pcarank.prepare.levels import named_levels_as_columns, with_roles_of_levels
 from pcarank.prepare.study import prepare
-from pcarank.reading import open_table, to_frame
 from pcarank.result import Result
-from pcarank.spec import Column, Spec
+from pcarank.spec import READING, Column, Spec
+from pcarank.spec.decisions import notes_of
 
 
 def evaluate(
@@ -35,12 +35,14 @@ def evaluate(
     grades: int | Sequence[float] | None = None,
     seed: int = 0,
     sheet: str | int | None = None,
-    header_row: int | None = None,
+    header_row: int | Sequence[int] | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
     keep_totals: bool = False,
+    drop_rows: Sequence[Hashable] | None = None,
+    keep_rows: Sequence[Hashable] | None = None,
 ) -> Result:
     """Weigh the indicators of a table by principal components, and score and rank its rows.
 
@@ -56,17 +58,18 @@ def evaluate(
             "parallel" or "all".
         rotation: "varimax" or "none".
         convention: Whose details to follow, so as to reproduce published numbers.
-        missing: What to do about gaps; "skip" leaves their rows unranked.
+        missing: What to do about missing values; "skip" leaves their rows unranked.
         time: The period column of a panel.
         dimensions: The indicators of each dimension, to weigh within and then across them.
         dimension_weights: The dimensions' weights, if PCA is not to set them.
         row_weights: A column of survey weights.
         grades: A number of quantile classes, or cut points on `score_100`.
         seed: Random seed.
-        sheet, header_row, transpose, encoding, delimiter, decimal, keep_totals: As for `read`.
+        sheet, header_row, transpose, encoding, delimiter, decimal, keep_totals, drop_rows,
+            keep_rows: As for `read`.
 
     Raises:
-        DataError: For bad data or options, with the cause and the fix.
+        DataError: For bad data or options, with the cause and its `remedies`.
 
     >>> table = pd.DataFrame({"gdp": [3, 9, 4, 7], "smog": [8, 2, 9, 4]}, index=list("ABCD"))
     >>> evaluate(table, directions={"smog": "-"}).ranking.index.tolist()
@@ -82,35 +85,42 @@ def read(
     path: Any,
     *,
     sheet: str | int | None = None,
-    header_row: int | None = None,
+    header_row: int | Sequence[int] | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
     keep_totals: bool = False,
+    drop_rows: Sequence[Hashable] | None = None,
+    keep_rows: Sequence[Hashable] | None = None,
 ) -> pd.DataFrame:
     """The table as `evaluate` understands it: every column, labels included, and a plain index.
 
     Args:
         sheet: A sheet's name, or its number from 1; by default the first with a table.
-        header_row: The header's line or row, from 1; 0 if there is none.
+        header_row: The header's line or row, from 1, or its first and last; 0 if there is none.
         transpose: Whether the indicators are in rows.
         encoding, delimiter, decimal: For a text file; by default they are detected.
         keep_totals: Keep rows such as "Total" and "合计", which are otherwise left out.
+        drop_rows: The labels of rows to leave out.
+        keep_rows: The labels of rows to keep, although they look like totals.
     """
     options = dict(locals())
-    table = open_table(options.pop("path"), Spec.reading_only(options))
-    warn_of_left_out(table.notes)
-    with error_source(table.origin.name):
-        return to_frame(table)
+    del options["path"]
+    spec = Spec.of(**options)
+    with remedies_after(spec.given, READING):
+        dataset = interpret(open_data(path, spec.reading), spec)
+        warn_of_left_out(note.after(spec.given) for note in notes_of(dataset.of_reading))
+        with error_source(dataset.origin.name):
+            return dataset.to_frame()
 
 
 def fit_study(data: Any, spec: Spec) -> Fitted:
-    spec = with_roles_of_levels(data, spec)
-    table = open_table(named_levels_as_columns(data, spec.id, spec.time), spec.reading)
-    with error_source(table.origin.name):
-        fitted = Fitted(prepare(table, spec))
-        if not table.remote:
-            # Now, while an array that was not copied is sure to be as the fit saw it.
-            _ = fitted.scores
+    with remedies_after(spec.given):
+        dataset = interpret(open_data(data, spec.reading, keys=(spec.id, spec.time)), spec)
+        with error_source(dataset.origin.name):
+            fitted = Fitted(prepare(dataset))
+            if not dataset.table.remote:
+                # Now, while an array that was not copied is sure to be as the fit saw it.
+                _ = fitted.scores
     return fitted

@@ -6,24 +6,23 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import (
-    _check_feature_names_in,
-    _check_sample_weight,
+    check_array,
+    check_consistent_length,
     check_is_fitted,
     validate_data,
 )
 
 from pcarank.analysis.fitted import Fitted
+from pcarank.load import interpret, open_data
 from pcarank.prepare.projection import Projection
 from pcarank.prepare.study import prepare
-from pcarank.reading import open_table
 from pcarank.result import Result
 from pcarank.spec import Spec
 from pcarank.support.arrays import Floats
 
 _WEIGHT_COLUMN = "\0weight"
-_FEW_ROWS = 10_000
 
 
 class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,7 +30,9 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     Every column is an indicator, and options name columns by name or, for an array, by position.
     Like `StandardScaler` it divides variances by n, so its scores are those of `evaluate` times
-    √(n / (n − 1)); the weights and the order are the same. Impute gaps in an earlier step.
+    √(n / (n − 1)); the weights and the order are the same. With `unscaled` columns the
+    divisor would change the weights, so it is n − 1 and the scores are those of `evaluate`.
+    Impute missing values in an earlier step.
 
     Attributes:
         weights_, coefficients_: One per indicator.
@@ -66,15 +67,21 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         values = validate_data(
             self, X, dtype="numeric", ensure_min_samples=3, ensure_min_features=2
         )
-        frame = pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None), copy=False)
+        # scikit-learn keeps only names that are text.
+        names = (
+            X.columns if isinstance(X, pd.DataFrame) else getattr(self, "feature_names_in_", None)
+        )
+        frame = pd.DataFrame(values, columns=names, copy=False)
         options = {**self.get_params(), "columns": frame.columns.tolist(), "keep_totals": True}
         if sample_weight is not None:
-            frame[_WEIGHT_COLUMN] = _check_sample_weight(sample_weight, values, dtype=np.float64)
+            frame[_WEIGHT_COLUMN] = _checked_weights(sample_weight, values)
             options["row_weights"] = _WEIGHT_COLUMN
         spec = Spec.of(**options)
-        study = prepare(open_table(frame, spec.reading), spec)
-        design = replace(study.design, convention=replace(study.design.convention, ddof=0))
-        fitted = Fitted(replace(study, design=design))
+        study = prepare(interpret(open_data(frame, spec.reading), spec))
+        if study.design.scaled.all():
+            convention = replace(study.design.convention, ddof=0)
+            study = replace(study, design=replace(study.design, convention=convention))
+        fitted = Fitted(study)
         result = Result(fitted)
         self.weights_ = result.weights.to_numpy()
         self.coefficients_ = result.coefficients.to_numpy()
@@ -85,18 +92,17 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._scorer(self._validated(X), 0).T
+        return self._scorer(validate_data(self, X, dtype=np.float64, reset=False), 0).T
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
-        check_is_fitted(self)
-        _check_feature_names_in(self, input_features)
+        # For its check of `input_features`.
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)
         return np.array(["score"], dtype=object)
 
-    def _validated(self, X: Any) -> Any:
-        """scikit-learn's check of a frame takes a millisecond, and scoring a row far less."""
-        names = getattr(self, "feature_names_in_", None)
-        if isinstance(X, pd.DataFrame) and names is not None and X.columns.tolist() == [*names]:
-            values = X.to_numpy() if 0 < len(X) <= _FEW_ROWS else None
-            if values is not None and values.dtype == np.float64 and np.isfinite(values).all():
-                return values
-        return validate_data(self, X, dtype=np.float64, reset=False)
+
+def _checked_weights(sample_weight: Any, values: Floats) -> Floats:
+    weights: Floats = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+    check_consistent_length(values, weights)
+    if weights.ndim != 1 or not weights.any():
+        raise ValueError("sample_weight must be one number for each row, and not all zero.")
+    return weights

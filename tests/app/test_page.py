@@ -128,7 +128,7 @@ def test_an_examples_options_stay_with_the_example(rivers):
 
 
 def test_only_a_reading_option_reads_the_file_again(rivers, monkeypatch):
-    monkeypatch.setattr(session, "open_table", reader := Mock(wraps=session.open_table))
+    monkeypatch.setattr(session, "open_data", reader := Mock(wraps=session.open_data))
     rivers.set(method="factor", lang="zh", robustness=True).edit("O2", role="excluded")
     assert reader.call_count == 0
     rivers.set(header_row=1, method="abs")

@@ -7,22 +7,35 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import pcarank
 from pcarank import DataError
-from pcarank.reading import Upload, open_table, to_frame
-from pcarank.spec import ReadOptions
+from pcarank.load import Upload, interpret, open_data
+from pcarank.spec import Spec
+from pcarank.spec.decisions import notes_of, value_of
 
 BODY = "A,1.5,10,7\nB,2.5,30,4\nC,0.5,20,9\nD,4.25,50,1\n"
 TIDY = "name,gdp,pop,area\n" + BODY
 CLEAN = pd.read_csv(io.StringIO(TIDY))
 
 
+def loaded(data, client=None, **options):
+    spec = Spec.of(**options)
+    return interpret(open_data(data, spec.reading, client), spec)
+
+
+def decided(dataset, subject):
+    return value_of(dataset.decisions(), subject)
+
+
 def opened(content, name="table.csv", **options):
     content = content.encode() if isinstance(content, str) else content
-    return open_table(Upload(name, content), ReadOptions(**options))
+    return loaded(Upload(name, content), **options)
 
 
 def read(content, name="table.csv", **options):
-    return to_frame(opened(content, name, **options))
+    return pcarank.read(
+        Upload(name, content.encode() if isinstance(content, str) else content), **options
+    )
 
 
 def refusal(content, name="table.csv", **options):
@@ -33,13 +46,14 @@ def refusal(content, name="table.csv", **options):
     return str(caught.value)
 
 
-def codes(table):
-    assert all(note.text("zh") != note.text("en") for note in table.notes)
-    return [note.code for note in table.notes]
+def codes(dataset):
+    notes = notes_of(dataset.of_reading)
+    assert all(note.text("zh") != note.text("en") for note in notes)
+    return [note.code for note in notes]
 
 
-def assert_clean(table):
-    pd.testing.assert_frame_equal(to_frame(table), CLEAN)
+def assert_clean(dataset):
+    pd.testing.assert_frame_equal(dataset.to_frame(), CLEAN)
 
 
 def xlsx(rows: Sequence[Sequence[object]] = (), merges: Sequence[str] = (), **sheets) -> bytes:

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading.samples import codes, opened, read, refusal
 
-from pcarank.reading.cells import parse_text
-from pcarank.reading.table import Kind
+from pcarank.load import Kind
+from pcarank.table.cells import parse_text
 
 
 def column(*cells, delimiter=","):
@@ -39,7 +39,7 @@ def test_gaps(gap):
 def test_a_bad_cell_is_named_with_its_line_and_column(bad, row):
     cells = [1.5, 2.5, 3.5, 4.5]
     cells.insert(row, bad)
-    assert opened(column(*cells)).kinds[1] == Kind.NUMBER
+    assert opened(column(*cells)).table.kinds[1] == Kind.NUMBER
     assert f'line {row + 2}, column "x" holds "{bad}"' in refusal(column(*cells))
 
 
@@ -71,12 +71,12 @@ def test_the_decimal_mark_is_decided_for_the_table(cells, values):
 )
 def test_an_ambiguous_mark_is_asked_about(cell, point, comma):
     text = column(cell, 5, 7, delimiter=";")
-    assert "--decimal" in refusal(text)
+    assert "decimal=" in refusal(text)
     assert [read(text, decimal=mark)["x"][0] for mark in ".,"] == [point, comma]
 
 
 def test_one_mistyped_comma_does_not_turn_points_into_thousands():
-    assert "--decimal" in refusal(column("1.234", "2.345", "1,5", "3.456", "4.567"))
+    assert "decimal=" in refusal(column("1.234", "2.345", "1,5", "3.456", "4.567"))
 
 
 def test_thousands_in_a_comma_separated_file_are_read_with_a_note():
@@ -110,18 +110,18 @@ def test_yes_and_no(yes, no):
     ],
 )
 def test_kinds(cells, kind):
-    assert opened(column(*cells)).kinds[1] == kind
+    assert opened(column(*cells)).table.kinds[1] == kind
 
 
 @pytest.mark.parametrize(
     "labels", [["007", "NA", "x"], ["1.10", "1.1", "1e3"], ["1", "02", "3"], [1, -2, 10**17 + 1]]
 )
 def test_labels_stay_as_typed(labels):
-    assert opened(column(*labels)).labels(1).tolist() == labels
+    assert opened(column(*labels)).table.labels(1).tolist() == labels
 
 
 def test_labels_lose_their_padding():
-    labels = opened(column("北  京", "黑\u3000龙\u3000江", " New York ", "")).labels(1)
+    labels = opened(column("北  京", "黑\u3000龙\u3000江", " New York ", "")).table.labels(1)
     assert labels[:3].tolist() == ["北京", "黑龙江", "New York"]
     assert labels.isna().tolist() == [False, False, False, True]
 

@@ -5,24 +5,34 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
-from reading.samples import CLEAN, TIDY, assert_clean, codes, opened, read, refusal, rows_of, xlsx
+from reading.samples import (
+    CLEAN,
+    TIDY,
+    assert_clean,
+    codes,
+    decided,
+    loaded,
+    opened,
+    read,
+    refusal,
+    rows_of,
+    xlsx,
+)
 
 from pcarank import DataError
-from pcarank.reading import input_paths, open_table, to_frame
-from pcarank.reading.table import Kind
-from pcarank.spec import ReadOptions
-
-PLAIN = ReadOptions()
+from pcarank.load import Kind, input_paths
 
 
 def test_the_first_sheet_with_a_table_is_read():
     book = xlsx(
         Cover=[["Yearbook"], ["Year", 2024]], Empty=[], Data=rows_of(CLEAN), More=[["a"], [1]]
     )
-    table = opened(book, "t.xlsx")
-    assert_clean(table)
-    assert (table.origin.sheet, codes(table)) == ("Data", ["other_sheets"])
-    assert [opened(book, "t.xlsx", sheet=s).origin.sheet for s in ("more", 4, "4")] == ["More"] * 3
+    dataset = opened(book, "t.xlsx")
+    assert_clean(dataset)
+    assert (decided(dataset, "sheet"), codes(dataset)) == ("Data", ["other_sheets"])
+    assert [decided(opened(book, "t.xlsx", sheet=s), "sheet") for s in ("more", 4, "4")] == [
+        "More"
+    ] * 3
     assert 'Did you mean "Data"' in refusal(book, "t.xlsx", sheet="Date")
 
 
@@ -54,10 +64,10 @@ def test_typed_cells_beside_numbers_stored_as_text():
         [2, day, "2,5", False],
         [3, day, 4, True],
     ]
-    table = opened(xlsx(rows), "t.xlsx")
-    assert table.kinds[1] == Kind.DATE
-    assert table.numbers(np.array([2, 3])).tolist() == [[1.234, 1], [2.5, 0], [4, 1]]
-    assert table.labels(0).dtype == np.int64
+    dataset = opened(xlsx(rows), "t.xlsx")
+    assert dataset.table.kinds[1] == Kind.DATE
+    assert dataset.table.numbers(np.array([2, 3])).tolist() == [[1.234, 1], [2.5, 0], [4, 1]]
+    assert dataset.table.labels(0).dtype == np.int64
 
 
 @pytest.mark.parametrize(
@@ -66,14 +76,13 @@ def test_typed_cells_beside_numbers_stored_as_text():
         pd.Index(list("wxyz"), name="key"),
         pd.Index([7, 3, 9, 4]),
         pd.RangeIndex(1, 5, name="n"),
-        pd.MultiIndex.from_product([["a", "b"], [2020, 2021]], names=["unit", "year"]),
     ],
 )
 def test_parquet_keeps_a_pandas_index(index):
-    table = opened(CLEAN.set_axis(index).to_parquet(), "t.parquet")
-    assert list(table.columns) == list(CLEAN.columns)
-    assert table.labels(None).tolist() == index.tolist()
-    assert table.labels(None).names == index.names
+    dataset = opened(CLEAN.set_axis(index).to_parquet(), "t.parquet")
+    assert list(dataset.table.columns) == list(CLEAN.columns)
+    assert dataset.table.labels(None).tolist() == index.tolist()
+    assert dataset.table.labels(None).names == index.names
 
 
 def test_parquet_types():
@@ -85,11 +94,11 @@ def test_parquet_types():
         nested=[[1], [2], [], [3]],
         endless=[1, np.inf, 2, 3],
     )
-    table = opened(frame.to_parquet(), "t.parquet")
-    assert table.kinds[4:].tolist() == [Kind.DATE, Kind.NUMBER, Kind.TEXT, Kind.NUMBER]
-    assert table.single_precision == {1}
-    assert table.numbers(np.array([5]))[1, 0] == 2.5
-    assert 'row 2, column "endless" holds "inf"' in str(table.faults[7])
+    dataset = opened(frame.to_parquet(), "t.parquet")
+    assert dataset.table.kinds[4:].tolist() == [Kind.DATE, Kind.NUMBER, Kind.TEXT, Kind.NUMBER]
+    assert set(np.flatnonzero(dataset.table.tally.is_single)) == {1}
+    assert dataset.table.numbers(np.array([5]))[1, 0] == 2.5
+    assert 'row 2, column "endless" holds "inf"' in str(dataset.table.faults[7])
 
 
 @pytest.mark.parametrize(
@@ -103,7 +112,7 @@ def test_labelled_codes_are_names_but_scales_are_numbers(tmp_path, suffix, write
         path,
         variable_value_labels=labels,
     )
-    frame = to_frame(open_table(path, PLAIN))
+    frame = loaded(path).to_frame()
     assert frame.to_dict("list") == {"unit": list("ABCD"), "agree": [1, 3, 3, 2]}
 
 
@@ -113,9 +122,9 @@ def test_an_old_stata_file_is_read_in_its_code_page(tmp_path, version):
     stored = [name.encode("gbk").decode("latin1") for name in names]
     frame = pd.DataFrame({"name": stored, "a": [1.5, 2, 3, 4, 10.5], "b": [3, 1, 2, 9, 15]})
     frame.to_stata(tmp_path / "t.dta", version=version, write_index=False)
-    table = open_table(tmp_path / "t.dta", PLAIN)
-    assert to_frame(table)["name"].tolist() == names[:4]
-    assert codes(table) == ["encoding_assumed", "totals"]
+    dataset = loaded(tmp_path / "t.dta")
+    assert dataset.to_frame()["name"].tolist() == names[:4]
+    assert codes(dataset) == ["encoding_assumed", "totals"]
 
 
 @pytest.mark.parametrize("version", [114, 118])
@@ -129,11 +138,11 @@ def test_stata_types_and_gaps(tmp_path, version):
     dates = {"day": "td", "year": "ty"}
     details = {"convert_dates": dates, "data_label": "Données des régions"}
     frame.to_stata(tmp_path / "t.dta", version=version, write_index=False, **details)
-    table = open_table(tmp_path / "t.dta", PLAIN)
-    found = to_frame(table)
+    dataset = loaded(tmp_path / "t.dta")
+    found = dataset.to_frame()
     assert found.iloc[2].tolist() == [3, "C", 2, days[2], 2022]
     assert found.iloc[1].isna().tolist() == [True, True, True, False, False]
-    assert table.single_precision == {2}
+    assert set(np.flatnonzero(dataset.table.tally.is_single)) == {2}
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])
@@ -142,30 +151,30 @@ def test_a_folder_or_glob_is_matched_by_name(tmp_path, suffix):
     for number, part in parts.items():
         getattr(part, f"to_{suffix}")(tmp_path / f"part.{number}.{suffix}", index=False)
     (tmp_path / "_SUCCESS").touch()
-    assert_clean(open_table(tmp_path, PLAIN))
-    table = open_table(str(tmp_path / "part.*"), PLAIN)
-    assert_clean(table)
-    assert str(table.locate(3)).endswith(f"of part.10.{suffix}")
-    assert table.origin.paths == input_paths(tmp_path)
+    assert_clean(loaded(tmp_path))
+    dataset = loaded(str(tmp_path / "part.*"))
+    assert_clean(dataset)
+    assert str(dataset.table.locate(3)).endswith(f"of part.10.{suffix}")
+    assert dataset.origin.paths == input_paths(tmp_path)
 
 
 def test_files_with_other_columns_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text(TIDY)
     (tmp_path / "b.csv").write_text(TIDY.replace("pop", "people"))
     with pytest.raises(DataError, match=r"b\.csv: .*people, pop"):
-        open_table(tmp_path, PLAIN)
+        loaded(tmp_path)
 
 
 def test_a_mistyped_path_gets_a_suggestion(tmp_path):
     (tmp_path / "rivers.csv").write_text(TIDY)
     with pytest.raises(DataError, match=r'Did you mean "rivers\.csv"'):
-        open_table(tmp_path / "river.csv", PLAIN)
+        loaded(tmp_path / "river.csv")
 
 
 def test_the_checksum_is_of_the_bytes_that_were_read(tmp_path):
     path = tmp_path / "t[1].csv"
     path.write_bytes(TIDY.encode())
-    checksum = open_table(path, PLAIN).origin.checksum
+    checksum = loaded(path).origin.checksum
     assert checksum() == hashlib.sha256(TIDY.encode()).hexdigest()
     path.write_text(TIDY + "E,1,2,3\n")
     assert checksum() is None

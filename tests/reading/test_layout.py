@@ -6,6 +6,7 @@ from reading.samples import BODY, CLEAN, TIDY, assert_clean, codes, opened, read
 import pcarank
 from pcarank import DataError
 from pcarank.messages.notes import LeftOut
+from pcarank.spec.decisions import notes_of
 
 HEADER = "name,gdp,pop,area\n"
 
@@ -67,9 +68,11 @@ def test_footnotes_are_skipped(below):
     ],
 )
 def test_only_the_first_table_is_read(second):
-    table = opened(TIDY + second)
-    assert_clean(table)
-    assert [note.code for note in table.notes if isinstance(note, LeftOut)] == ["second_table"]
+    dataset = opened(TIDY + second)
+    assert_clean(dataset)
+    assert [note.code for note in notes_of(dataset.of_reading) if isinstance(note, LeftOut)] == [
+        "second_table"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +138,7 @@ def test_the_header_row_can_be_named():
     assert list(read("x,7,3,9\n" + BODY, header_row=1).columns) == ["x", "7", "3", "9"]
     assert len(read("x,2019,2020,2021\n" + BODY, header_row=0)) == 5
     assert_clean(opened("a,b,c,d\n\n" + TIDY, header_row=3))
-    assert "--header-row" in refusal(TIDY, header_row=40)
+    assert "header_row" in refusal(TIDY, header_row=40)
 
 
 def test_nameless_empty_columns_are_dropped():
@@ -242,13 +245,13 @@ def test_a_row_of_sums_is_found_among_columns_of_rates():
 def test_an_ambiguous_number_far_down_is_not_guessed():
     rows = (f"r{i};{i % 9};{i % 7 if i < 40_000 else '1,250'}\n" for i in range(40_100))
     text = "name;a;b\n" + "".join(rows)
-    with pytest.raises(DataError, match=r"40002.*1,250.*--decimal"):
+    with pytest.raises(DataError, match=r"40002.*1,250.*\n.*decimal=','"):
         read(text)
     assert read(text, decimal=",")["b"].iloc[-1] == 1.25
 
 
-def test_gbk_pieces_are_split_before_they_are_decoded(monkeypatch, tmp_path):
-    monkeypatch.setattr("pcarank.reading.text.PIECE_BYTES", 1 << 14)
+def test_gbk_characters_that_end_in_a_separator(monkeypatch, tmp_path):
+    monkeypatch.setattr("pcarank.formats.text.PARTITION_BYTES", 1 << 14)
     # The second bytes of these characters are a backslash, a bar and digits.
     names = [f"昞億𠀀{i}" if i % 7 else f"甲;乙{i}" for i in range(5000)]
     rows = (

@@ -61,18 +61,16 @@ def test_refusals(name, content, message):
 
 CAPPED = """
 import json, pathlib, resource, sys
-from pcarank import DataError
-from pcarank.reading import open_table
-from pcarank.spec import ReadOptions
+from pcarank import DataError, read
 
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
 keys = {}
 for path in pathlib.Path(sys.argv[1]).iterdir():
     try:
-        open_table(path, ReadOptions())
+        read(path)
     except DataError as error:
-        keys[path.name] = error.message.key.removeprefix("reading.")
+        keys[path.name] = error.code
 print(json.dumps(keys))
 """
 REPEATED_CELL = (

@@ -9,10 +9,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlwt
-from reading.samples import rows_of, xlsx
-
-from pcarank.reading import open_table, to_frame
-from pcarank.spec import ReadOptions
+from reading.samples import loaded, rows_of, xlsx
 
 PLACES = "北京 天津 河北 山西 内蒙古 辽宁 吉林 黑龙江 上海 江苏 浙江 安徽 福建 江西"
 COUNTRIES = "Chad|NA|Korea, Rep.|New Zealand|Total SA|Peru|Côte d'Ivoire|Mali|Fiji|NO|Laos|Togo"
@@ -123,7 +120,7 @@ def save_workbook(rows, path):
 
 
 def assert_reads_as(path, frame, **options):
-    found = to_frame(open_table(path, ReadOptions(**options)))
+    found = loaded(path, **options).to_frame()
     pd.testing.assert_frame_equal(found, frame, check_dtype=False, rtol=1e-14)
 
 

@@ -1,5 +1,5 @@
 import pytest
-from reading.samples import TIDY, assert_clean, codes, opened, read, refusal
+from reading.samples import TIDY, assert_clean, codes, decided, opened, read, refusal
 
 CHINESE = "地区,人口,绿化率\n北京,2189,44.4\n天津,1387,37.6\n河北,7461,42.3\n"
 
@@ -53,7 +53,7 @@ def test_a_file_that_is_ascii_until_far_down():
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_much_punctuation_does_not_mislead_the_encoding(filler, end):
     text = "".join(line + filler * 12 + "\n" for line in TIDY.splitlines()) + end
-    assert opened(text).origin.encoding in ("utf-8", "ascii")
+    assert decided(opened(text), "encoding") in ("utf-8", "ascii")
 
 
 def test_options_override_detection():

@@ -89,7 +89,8 @@ def test_report_ends_with_what_repeats_the_run(tmp_path, file_format):
 
 def test_settings_in_the_page_give_the_same_ranking(rivers):
     options = tomllib.loads(opened(rivers, "html").xpath("//pre")[-1].text)
-    assert (options.pop("format"), options.pop("data")) == (1, "rivers.csv")
+    assert (options.pop("format"), options.pop("data")) == (2, "rivers.csv")
+    del options["inferred"]
     pd.testing.assert_frame_equal(pcarank.evaluate(RIVERS, **options).ranking, rivers.ranking)
 
 

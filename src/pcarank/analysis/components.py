@@ -24,7 +24,10 @@ from pcarank.support.writing import numbered
 
 @dataclass(frozen=True)
 class Adequacy:
-    """KMO and Bartlett's test. For a singular correlation matrix only `reason` is set."""
+    """KMO and Bartlett's test. For a singular correlation matrix only `reason` is set.
+
+    Where all correlations are zero, KMO is 0/0 and so NaN.
+    """
 
     kmo: float | None = None
     msa: "pd.Series[float] | None" = None

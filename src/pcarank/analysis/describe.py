@@ -9,6 +9,7 @@ import pandas as pd
 
 from pcarank.prepare.directions import Directions
 from pcarank.prepare.filling import Fill
+from pcarank.prepare.steps import Steps
 from pcarank.prepare.study import Study
 from pcarank.prepare.summary import Summariser, Summary
 from pcarank.support.arrays import Floats, Ints
@@ -32,13 +33,12 @@ def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """Over the rows of the fit, with their weights."""
     table, weighted = study.table, study.roles.row_weights is not None
     is_factored = study.moments.comoment.is_factored
-    task = partial(
-        _describe, Summariser(Directions.of({}, len(names)), study.fill, weighted, is_factored)
-    )
+    undirected = Steps(study.steps.fill, Directions.of({}, len(names)))
+    task = partial(_describe, Summariser(undirected, weighted, is_factored))
     if is_factored:
-        found = task(table.numbers(study.positions), 0)
+        found = task(table.numbers(study.roles.positions), 0)
     else:
-        found = table.reduce(study.positions, task, _Description.merge)
+        found = table.reduce(study.roles.positions, task, _Description.merge)
     moments = found.summary.moments or study.moments
     to_variance = moments.covariance_factor(study.design.convention.ddof)
     sd = np.sqrt(np.maximum(moments.comoment.diagonal(), 0) * to_variance)
@@ -48,7 +48,7 @@ def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
         "sd": sd * (found.highest > found.lowest),
         "min": found.lowest,
         "max": found.highest,
-        "gaps": study.summary.gaps + study.summary.filled,
+        "gaps": study.summary.missing + study.summary.filled,
     }
     return pd.DataFrame(columns, names)
 
@@ -57,16 +57,14 @@ def filled_cells(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """A row per filled cell: the row's label, the indicator and the value put in."""
     rows: Ints = np.empty(0, dtype=np.intp)
     columns, values = rows, np.empty(0)
-    if study.fill is not None and study.summary.filled.any():
-        found = study.table.map(study.roles.indicators, partial(_filled, study.fill))
+    if study.steps.fill is not None and study.summary.filled.any():
+        found = study.table.map(study.roles.indicators, partial(_filled, study.steps.fill))
         rows, columns, values = map(np.concatenate, zip(*found, strict=True))
     return pd.DataFrame({"indicator": names[columns], "value": values}, study.rows.index(rows))
 
 
 def _describe(summarise: Summariser, block: Floats, start: int) -> _Description:
-    values = block[:, : len(summarise.directions.signs)]
-    if summarise.fill is not None:
-        values = summarise.fill(values, start)
+    values = summarise.steps.filled(block[:, : len(summarise.steps.directions.signs)], start)
     fitted = ~np.isnan(values).any(axis=1)
     if summarise.weighted:
         fitted &= block[:, -1] > 0

@@ -15,6 +15,7 @@ from pcarank.core.signs import signs_by_sum
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
+from pcarank.messages.remedies import Remedy
 
 LOW_KMO, HIGH_P, LOW_COMMUNALITY = 0.6, 0.05, 0.4
 _NOTABLE_WEIGHT_CHANGE = 0.01
@@ -56,12 +57,15 @@ def _columns(fitted: Fitted) -> Iterator[Note]:
     correlation, names = components.spectrum.scatter.correlation(), components.names
     if groups := duplicate_groups(correlation):
         alike = [Text("common.group", members=list(names[group])) for group in groups]
-        yield Note("notes.duplicate_columns", groups=alike)
+        repeats = [name for group in groups for name in names[group][1:]]
+        remedy = Remedy("remedies.keep_first", {"exclude": repeats})
+        remedies = [remedy] if len(names) - len(repeats) >= 2 else []
+        yield Note("notes.duplicate_columns", *remedies, groups=alike)
     first = components.eigenvectors[:, :1]
     first = (first * signs_by_sum(first, names))[:, 0]
     opposed = running_against(correlation, first, fitted.z.n_rows)
     # A target or an interval is a deliberate choice, and has no opposite to suggest.
-    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.directions.has_target)
+    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.steps.directions.has_target)
     if opposed.any():
         yield Note("notes.runs_against", columns=list(names[opposed]))
 
@@ -81,9 +85,8 @@ def _weights(fitted: Fitted) -> Iterator[Note]:
     design = fitted.study.design
     negative = to_weights(fitted.weighing.coefficients) < -1e-10
     if negative.any():
-        yield Note(
-            "notes.negative_weights", columns=list(design.names[negative]), method=design.method
-        )
+        remedy, columns = Remedy("remedies.method_abs", {"method": "abs"}), design.names[negative]
+        yield Note("notes.negative_weights", remedy, columns=list(columns), method=design.method)
     if fitted.scale.is_flat:
         yield Note("notes.all_tied")
 
@@ -101,6 +104,7 @@ def _convention(fitted: Fitted) -> Iterator[Note]:
     if change.max() > _NOTABLE_WEIGHT_CHANGE:
         yield Note(
             "notes.convention_bites",
+            Remedy("remedies.standard", {"convention": "standard"}),
             convention=study.spec.convention,
             cause=Text(f"common.fault_of_{study.spec.convention}"),
             column=design.names[change.argmax()],

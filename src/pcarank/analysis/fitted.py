@@ -18,7 +18,7 @@ from pcarank.support.arrays import Floats, Ints
 class Fitted:
     def __init__(self, study: Study) -> None:
         self.study, design = study, study.design
-        self.slope = study.directions.slope(study.summary.max_distance)
+        self.slope = study.steps.directions.slope(study.summary.max_distance)
         self.z = Standardised(study.moments, self.slope, design)
         if self.z.varying.sum() < 2:
             constant = list(design.names[~self.z.varying])
@@ -29,7 +29,7 @@ class Fitted:
             raise DataError("errors.no_varying_dimension")
         self.parameters = Parameters(
             names=tuple(design.names),
-            directions=study.directions,
+            directions=study.steps.directions,
             max_distance=study.summary.max_distance,
             means=self.z.mean,
             sds=self.z.sd,
@@ -40,7 +40,7 @@ class Fitted:
             if dimensions is None or within is None
             else dict(zip(dimensions.names, within.T, strict=True)),
         )
-        self.standardiser = self.parameters.standardiser(study.fill)
+        self.standardiser = self.parameters.standardiser(study.steps)
         self.tolerance = float(self.z.tie_tolerance(self.weighing.coefficients)[0])
 
     @cached_property
@@ -60,7 +60,7 @@ class Fitted:
             blocks = study.table.map(study.roles.indicators, scorer.extremes)
             ends = np.concatenate(list(blocks))
             return Scale.fitted(ends, None, self.tolerance, study.spec.grades)
-        weights = study.row_weights() if isinstance(study.spec.grades, int) else None
+        weights = study.dataset.row_weights() if isinstance(study.spec.grades, int) else None
         return Scale.fitted(self.scores[0], weights, self.tolerance, study.spec.grades)
 
     @cached_property
@@ -93,7 +93,7 @@ class Fitted:
         if not self.z.varying.all():
             constant = list(self.study.design.names[~self.z.varying])
             notes.append(LeftOut("notes.constant_columns", columns=constant))
-        return notes
+        return [note.after(self.study.spec.given) for note in notes]
 
     def _projected(self, vectors: Floats) -> Floats:
         study = self.study

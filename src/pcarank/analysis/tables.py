@@ -1,9 +1,7 @@
 """Every table of a study, labelled."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
-from os.path import commonpath, relpath
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -15,21 +13,19 @@ from pcarank.analysis.components import ComponentTables, StageTables
 from pcarank.analysis.describe import descriptives, filled_cells
 from pcarank.analysis.diagnostics import diagnostics
 from pcarank.analysis.fitted import Fitted
+from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
+from pcarank.load import Origin, worth_recording
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.ranking import ranking_table
 from pcarank.model.storage import Contents
-from pcarank.prepare.filling import ConstantFill
 from pcarank.prepare.projection import pick_rows
-from pcarank.reading.table import Origin
 from pcarank.spec import Column, Spec
 from pcarank.support.arrays import Floats, Ints
 from pcarank.support.lazy import table
-
-_MOST_COLUMNS_SPELLED_OUT = 200
 
 
 class Analysis(ComponentTables):
@@ -51,7 +47,7 @@ class Analysis(ComponentTables):
 
     @property
     def origin(self) -> Origin:
-        return self._fitted.study.table.origin
+        return self._fitted.study.dataset.origin
 
     @property
     def method(self) -> str:
@@ -70,7 +66,8 @@ class Analysis(ComponentTables):
     @property
     def time(self) -> Column | None:
         """The period column, given or recognised, if the table is a panel."""
-        return self._column_name(self._fitted.study.rows.time)
+        dataset = self._fitted.study.dataset
+        return None if dataset.time is None else dataset.table.names[dataset.time]
 
     @property
     def n_periods(self) -> int:
@@ -104,7 +101,7 @@ class Analysis(ComponentTables):
         """Each indicator's `direction` (benefit, cost, target or interval), `low` and `high`
         where it has them, whether it is `scaled` or `constant`, and its `dimension` if any."""
         fitted = self._fitted
-        directions = fitted.study.directions
+        directions = fitted.study.steps.directions
         kinds = np.where(directions.signs > 0, "benefit", "cost").astype(object)
         kinds[directions.has_target] = np.where(
             directions.low == directions.high, "target", "interval"
@@ -121,12 +118,13 @@ class Analysis(ComponentTables):
 
     @table
     def descriptives(self) -> pd.DataFrame:
-        """`n`, `mean`, `sd`, `min` and `max` of the fitted rows, undirected; and `gaps`."""
+        """`n`, `mean`, `sd`, `min` and `max` of the fitted rows, undirected; and `gaps`, the
+        number of missing values."""
         return descriptives(self._fitted.study, self._names)
 
     @table
     def filled(self) -> pd.DataFrame:
-        """The `indicator` and `value` of each gap that was filled."""
+        """The `indicator` and `value` of each missing value that was filled."""
         return filled_cells(self._fitted.study, self._names)
 
     @table
@@ -227,34 +225,35 @@ class Analysis(ComponentTables):
         """Ascending, on `score_100`: a row at or above the last has grade 1."""
         return self._fitted.scale.grade_cuts
 
+    @table
+    def decisions(self) -> pd.DataFrame:
+        """A row for each thing decided about the input: `subject`, `value`, `source`, `reason`."""
+        return decisions_frame(self._fitted.study.dataset.decisions())
+
     @cached_property
     def notes(self) -> tuple[Note, ...]:
         """All that was assumed, left out or looks doubtful."""
         fitted = self._fitted
         first = fitted.first_notes(may_gather=True)
-        return (*first, *fitted.study.rows.notes(), *diagnostics(fitted, self, self.stages))
+        doubtful = (*fitted.study.rows.notes(), *diagnostics(fitted, self, self.stages))
+        return (*first, *(note.after(self.spec.given) for note in doubtful))
 
     @cached_property
     def model(self) -> Model:
-        fitted = self._fitted
-        fill = fitted.study.fill
+        fitted, dataset = self._fitted, self._fitted.study.dataset
         contents = Contents(
             fitted.parameters,
             fitted.scale,
             self._with_constants(self._components.eigenvectors),
-            fill.values if isinstance(fill, ConstantFill) else None,
-            self._resolved_spec(),
+            fitted.study.steps.fill_values,
+            settled_spec(dataset),
+            worth_recording(dataset.of_reading),
         )
         return Model(contents, self.origin.paths)
 
     def to_toml(self, folder: Path | None = None) -> str:
         """The study as `--spec` replays it, from a TOML file in `folder` or beside the data."""
-        name, paths = self.origin.name, self.origin.paths
-        if name is not None and paths and folder is not None:
-            home = Path(commonpath([path.parent for path in paths]))
-            is_folder = home.name == name and paths[0].name != name
-            name = Path(relpath(home if is_folder else home / name, folder)).as_posix()
-        return self._resolved_spec().to_toml(name)
+        return study_toml(self._fitted.study.dataset, folder)
 
     @property
     def _stage(self) -> Stage:
@@ -299,17 +298,3 @@ class Analysis(ComponentTables):
         units = pd.unique(panel.unit_of[latest_first])
         ranked = ~np.isnan(grid).all(axis=0)
         return pd.DataFrame(grid[units][:, ranked], panel.units[units], panel.periods[ranked])
-
-    def _column_name(self, position: int | None) -> Column | None:
-        return None if position is None else self._fitted.study.table.names[position]
-
-    def _resolved_spec(self) -> Spec:
-        """The options with the choices that were left open written in."""
-        names = self._fitted.parameters.names
-        spelled_out = len(names) <= _MOST_COLUMNS_SPELLED_OUT and not self.spec.dimensions
-        return replace(
-            self.spec,
-            id=self._column_name(self._fitted.study.roles.id),
-            time=self.time,
-            columns=names if spelled_out else self.spec.columns,
-        )

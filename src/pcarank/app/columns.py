@@ -47,6 +47,9 @@ class ColumnEdits:
         if value is not None and cell in _DIRECTION_WITH:
             edits["direction"] = _DIRECTION_WITH[cell]
 
+    def excluded(self) -> list[Column]:
+        return [name for name, edits in self._edits.items() if edits.get("role") == "excluded"]
+
     def choices(self, guesses: Mapping[Column, str]) -> dict[Column, Choice]:
         """The edits laid over the roles that were guessed; a chosen role displaces a guess."""
         chosen = {self._edits.get(name, {}).get("role") for name in guesses}
@@ -58,14 +61,14 @@ class ColumnEdits:
 
 
 def column_options(
-    choices: Mapping[Column, Choice], guesses: Mapping[Column, str]
+    choices: Mapping[Column, Choice], guesses: Mapping[Column, str], excluded: list[Column]
 ) -> dict[str, Any]:
     indicators = {name: choice for name, choice in choices.items() if choice.role == "indicator"}
     singles = {choice.role: name for name, choice in choices.items() if choice.role in SINGLE_ROLES}
     left_out = [name for name, choice in choices.items() if choice.role == "excluded"]
     if "id" in singles:
         # What `evaluate` leaves out by itself is left to it, so that its notes say why.
-        left_out = [name for name in left_out if guesses[name] in ROLES]
+        left_out = [name for name in left_out if guesses[name] in ROLES or name in excluded]
     directions = {name: _direction(name, choice) for name, choice in indicators.items()}
     dimensions = dimensions_of(choices)
     return {**singles, "exclude": left_out, "directions": directions, "dimensions": dimensions}

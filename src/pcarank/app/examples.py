@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pcarank.reading import Upload
+from pcarank.load import Upload
 from pcarank.spec import Spec, load_spec
 
 EXAMPLES = ("rivers", "students", "swiss", "panel", "households")

@@ -3,23 +3,17 @@ Streamlit's alerts, captions and labels would all read those names as Markdown."
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
 
 from pcarank.app.session import Session
 from pcarank.export.grids import Block, as_html
+from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
-
-_FLAGS_OF_STEP = {
-    "data": "sheet|header-row|transpose|encoding|delimiter|decimal|keep-totals",
-    "columns": "id|time|columns|exclude|row-weights|cost",
-    "options": "method|components",
-    "more_options": "rotation|convention|missing|unscaled|covariance",
-    "results": "robustness",
-}
+from pcarank.messages.remedies import Remedy
 
 
 def show_blocks(blocks: Iterable[Block]) -> None:
@@ -28,16 +22,19 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 
 
 def show_notes(session: Session, notes: Iterable[Note]) -> None:
-    if texts := [note.text(session.lang) for note in notes]:
-        items = "".join(f"<li>{html.escape(text)}</li>" for text in texts)
-        hint = _where_flags_are(session, " ".join(texts))
-        st.html(f'<div class="message notes"><ul>{items}</ul>{hint}</div>')
+    for note in notes:
+        _show(session, 'class="message notes"', note.text(session.lang), note, note.remedies)
 
 
 def show_error(session: Session, error: DataError) -> None:
-    text = error.text(session.lang).rstrip()
-    hint = _where_flags_are(session, text)
-    st.html(f'<div class="message error" role="alert">{html.escape(text)}{hint}</div>')
+    for question in error.questions:
+        text = question.message.text(
+            session.lang, lambda name: session.say("options.named", name=Text(f"options.{name}"))
+        )
+        if error.source is not None:
+            text = session.say("common.in_source", source=error.source, message=text)
+        attributes = 'class="message error" role="alert"'
+        _show(session, attributes, text.rstrip(), question.message, question.remedies)
 
 
 @contextmanager
@@ -50,11 +47,14 @@ def showing_errors(session: Session) -> Iterator[None]:
         show_error(session, DataError("errors.out_of_memory"))
 
 
-def _where_flags_are(session: Session, text: str) -> str:
-    """Messages are the command line's, so they name flags rather than controls."""
-    places = [
-        session.say(f"flags_of_{step}")
-        for step, flags in _FLAGS_OF_STEP.items()
-        if re.search(rf"--({flags})\b", text, re.ASCII)
-    ]
-    return f"<small>{session.say('flags_here', places=places)}</small>" if places else ""
+def _show(
+    session: Session, attributes: str, text: str, message: Text, remedies: Sequence[Remedy]
+) -> None:
+    st.html(f"<div {attributes}>{html.escape(text)}</div>")
+    if not remedies:
+        return
+    with st.container(horizontal=True):
+        for number, remedy in enumerate(remedies):
+            label = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", remedy.text(session.lang))
+            key = f"remedy_{message.key}_{number}-{hash(text)}"
+            st.button(label, key=key, on_click=session.apply, args=(remedy,))

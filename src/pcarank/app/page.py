@@ -13,6 +13,7 @@ from pcarank.app.steps.options import choose_options
 from pcarank.app.steps.results import show_results
 from pcarank.messages import LANGUAGES, Lang, say
 from pcarank.messages.errors import error_source
+from pcarank.spec.decisions import notes_of
 
 _HERE = Path(__file__).parent
 
@@ -24,14 +25,14 @@ def show_page(first_lang: Lang) -> None:
     if (source := session.source) is None:
         return
     with showing_errors(session), error_source(source.upload.name):
-        if (opened := show_reading(session, source)) is None:
+        if (preview := show_reading(session, source)) is None:
             return
-        edit_columns(session, opened)
-        choose_options(session, opened)
+        edit_columns(session, preview)
+        choose_options(session, preview)
         st.subheader(session.say("step_results"), anchor=False)
         with st.spinner(session.say("common.progress_computing")):
-            outcome = opened.outcome(session.settings.options(opened.guesses) | source.reading)
-        checks = show_results(session, outcome, shown=opened.table.notes)
+            outcome = preview.outcome(session.settings.options(preview.guesses) | source.reading)
+        checks = show_results(session, outcome, shown=notes_of(preview.dataset.of_reading))
         offer_downloads(session, outcome.result, checks, source.upload.name)
 
 

@@ -11,18 +11,20 @@ from pcarank.api import evaluate
 from pcarank.app.examples import load_example
 from pcarank.app.outcome import Outcome
 from pcarank.app.settings import Settings
+from pcarank.load import Dataset, Opened, Upload, interpret, open_data
 from pcarank.messages import Lang, say
-from pcarank.messages.errors import DataError, error_source
+from pcarank.messages.errors import DataError, error_source, remedies_after
+from pcarank.messages.remedies import Remedy
 from pcarank.prepare.overview import overview
-from pcarank.reading import Table, Upload, open_table
 from pcarank.spec import Column, ReadOptions, Spec
 
 
 @dataclass
-class Opened:
+class Preview:
     """A file as it was read, with the `overview` of its columns and its latest outcome."""
 
-    table: Table
+    opened: Opened
+    dataset: Dataset
     overview: pd.DataFrame
     latest: tuple[dict[str, Any], Outcome] | None = None
 
@@ -32,7 +34,7 @@ class Opened:
 
     def outcome(self, options: dict[str, Any]) -> Outcome:
         if self.latest is None or self.latest[0] != options:
-            self.latest = options, Outcome(evaluate(self.table, **options))
+            self.latest = options, Outcome(evaluate(self.opened, **options))
         return self.latest[1]
 
 
@@ -42,20 +44,21 @@ class Source:
     def __init__(self, upload: Upload, reading: dict[str, Any]) -> None:
         self.upload, self.reading = upload, reading
         self.sheets: tuple[str, ...] = ()
-        self._latest: tuple[dict[str, Any], Opened | DataError] | None = None
+        self._latest: tuple[dict[str, Any], Preview | DataError] | None = None
 
-    def open(self) -> Opened | DataError:
+    def open(self) -> Preview | DataError:
         if self._latest is None or self._latest[0] != self.reading:
             reading = dict(self.reading)
             self._latest = reading, self._read(reading)
         return self._latest[1]
 
-    def _read(self, reading: dict[str, Any]) -> Opened | DataError:
+    def _read(self, reading: dict[str, Any]) -> Preview | DataError:
         try:
-            with error_source(self.upload.name):
-                table = open_table(self.upload, Spec.reading_only(reading))
-                self.sheets = table.origin.sheets
-                return Opened(table, overview(table, Spec()))
+            with error_source(self.upload.name), remedies_after(reading):
+                spec = Spec.of(**reading)
+                opened = open_data(self.upload, spec.reading)
+                self.sheets, dataset = opened.origin.sheets, interpret(opened, spec)
+                return Preview(opened, dataset, overview(dataset))
         except DataError as error:
             return error
 
@@ -84,6 +87,16 @@ class Session:
 
     def switch_language(self, lang: Lang) -> None:
         self.lang = lang
+        self.redraws["controls"] += 1
+
+    def apply(self, remedy: Remedy) -> None:
+        """Set the controls as a remedy says."""
+        assert self.source is not None
+        for option, value in remedy.after(self.source.reading).options.items():
+            if option in self.source.reading:
+                self.source.reading[option] = value
+            else:
+                self.settings.apply(option, remedy.changes[option])
         self.redraws["controls"] += 1
 
     def use_upload(self, upload: Upload | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pcarank.app.columns import ColumnEdits, column_options
+from pcarank.app.columns import SINGLE_ROLES, ColumnEdits, column_options
 from pcarank.spec import CHOICES, Column, Spec
 
 _COPIED = (*CHOICES, "seed")
@@ -27,10 +27,25 @@ class Settings:
             "figure": "ranking",
         }
 
+    def apply(self, option: str, value: Any) -> None:
+        if option == "exclude":
+            for name in value:
+                self.columns.set(name, "role", "excluded")
+        elif option == "directions":
+            for name, sign in value.items():
+                self.columns.set(name, "role", "indicator")
+                self.columns.set(name, "direction", "benefit" if sign == "+" else "cost")
+        elif option in SINGLE_ROLES:
+            self.columns.set(value, "role", option)
+        else:
+            self.values |= (
+                _components_controls(value) if option == "components" else {option: value}
+            )
+
     def options(self, guesses: Mapping[Column, str]) -> dict[str, Any]:
         """For a table whose columns have these guessed roles."""
         values = self.values
-        options = column_options(self.columns.choices(guesses), guesses)
+        options = column_options(self.columns.choices(guesses), guesses, self.columns.excluded())
         options |= {option: values[option] for option in _COPIED}
         amounts = {"share": values["share"] / 100, "count": values["count"]}
         options["components"] = amounts.get(values["components"], values["components"])

@@ -64,6 +64,7 @@ def inspect(lang: Lang, **arguments: Any) -> None:
 @click.argument("model", type=Path)
 @click.argument("file")
 @flags.output("Write the scores as .csv or .parquet.")
+@flags.scoring
 @flags.reading
 @flags.showing
 def score(lang: Lang, **arguments: Any) -> None:

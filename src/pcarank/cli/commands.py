@@ -9,20 +9,19 @@ from typing import Any
 import click
 
 from pcarank.api import fit_study
-from pcarank.cli.console import tell
+from pcarank.cli.console import tell, tell_notes
 from pcarank.cli.options import for_columns
 from pcarank.export import summary
 from pcarank.export.formats import FORMATS, RANKING_FORMATS, check_rows, format_of, write_ranking
 from pcarank.export.grids import Block, as_text
+from pcarank.load import Opened, input_paths, open_data
 from pcarank.messages import Lang, say
 from pcarank.messages.errors import DataError, error_source
 from pcarank.messages.notes import Note
 from pcarank.model import load_model
-from pcarank.prepare.names import ColumnFinder
-from pcarank.reading import input_paths, open_table
-from pcarank.reading.table import Table
 from pcarank.result import Result
 from pcarank.spec import Spec
+from pcarank.spec.names import ColumnFinder
 from pcarank.support.atomic import check_target, replacing
 
 _CONNECT_SECONDS = 10
@@ -46,11 +45,11 @@ def rank(
     formats = [format_of(path, FORMATS) for path in outputs]
     _check_targets([*outputs, save_model, save_spec], [*input_paths(data), spec])
     with _cluster(scheduler) as client:
-        table, checked = open_study(data, options, client)
+        opened, checked = open_study(data, options, client)
         for file_format in formats:
-            check_rows(file_format, table.n_rows)
-        result = Result(fit_study(table, checked))
-        with error_source(table.origin.name):
+            check_rows(file_format, opened.table.n_rows)
+        result = Result(fit_study(opened, checked))
+        with error_source(opened.origin.name):
             blocks, notes = list(summary.summary(result, lang, show)), result.notes
             checks = None
             if robustness or draws is not None:
@@ -86,8 +85,9 @@ def score(
     formats = [format_of(path, RANKING_FORMATS) for path in outputs]
     _check_targets(outputs, [*input_paths(data), model])
     loaded = load_model(model)
+    del options["flagged_directions"]
     with _cluster(scheduler) as client:
-        ranking, notes = loaded.score_with_notes(open_study(data, options, client)[0])
+        ranking, notes = loaded.score_with_notes(data, options, client)
     with _showing([summary.ranking_grid(ranking, lang, show)], notes, lang) as written:
         for path, file_format in zip(outputs, formats, strict=True):
             with replacing(path) as file:
@@ -95,13 +95,13 @@ def score(
             written.append(path)
 
 
-def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[Table, Spec]:
+def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[Opened, Spec]:
     # Bad options are refused before a large file is read.
     early = Spec.of(**{key: value for key, value in options.items() if key != "flagged_directions"})
     Spec.of(directions=dict(options["flagged_directions"]))
-    table = open_table(data, early.reading, client)
-    with error_source(table.origin.name):
-        return table, Spec.of(**for_columns(options, ColumnFinder(table.columns)))
+    opened = open_data(data, early.reading, client)
+    with error_source(opened.origin.name):
+        return opened, Spec.of(**for_columns(options, ColumnFinder(opened.table.names)))
 
 
 def _check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
@@ -116,16 +116,17 @@ def _check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]
 def _showing(blocks: list[Block], notes: Sequence[Note], lang: Lang) -> Iterator[list[Path]]:
     """Print once the files are written, so that a closed pipe (`| head`) cannot lose them."""
     written: list[Path] = []
-    yield written
     try:
-        click.echo(as_text(blocks))
+        yield written
+        try:
+            click.echo(as_text(blocks))
+        finally:
+            if notes or written:
+                tell("")
+            tell_notes(notes, lang)
     finally:
-        lines = [
-            *summary.note_lines(notes, lang),
-            *(say("summary.wrote", lang, path=p) for p in written),
-        ]
-        if lines:
-            tell("\n" + "\n".join(lines))
+        for path in written:
+            tell(say("summary.wrote", lang, path=path))
 
 
 @contextmanager

@@ -4,14 +4,15 @@ import io
 import signal
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
 
+from pcarank.cli.spelling import FLAGS
 from pcarank.messages import Lang, printable, say
 from pcarank.messages.errors import DataError
-from pcarank.messages.notes import DataWarning
+from pcarank.messages.notes import DataWarning, Note
 from pcarank.support.parallel import progress_language
 
 
@@ -28,11 +29,16 @@ def reporting(lang: Lang) -> Iterator[None]:
             yield
     except (DataError, MemoryError) as error:
         cause = error if isinstance(error, DataError) else DataError("errors.out_of_memory")
-        tell(say("summary.error", lang, error=cause.text(lang).rstrip()))
+        tell(say("summary.error", lang, error=cause.text(lang, FLAGS)))
         sys.exit(1)
     except KeyboardInterrupt:
         tell(say("summary.interrupted", lang))
         sys.exit(130)
+
+
+def tell_notes(notes: Iterable[Note], lang: Lang) -> None:
+    for note in notes:
+        tell(say("summary.note", lang, note=note.advice(lang, FLAGS)))
 
 
 def tell(message: str) -> None:

@@ -40,10 +40,22 @@ def _targets(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) ->
             numbers = [float(part) for part in re.split("[:：]", value)]
         except ValueError:
             numbers = []
-        if not column or len(numbers) != (1 if flag.name == "target" else 2):
+        if not column or len(numbers) != (2 if flag.name == "interval" else 1):
             raise click.BadParameter(f'"{item}" is not of the form {flag.metavar}.')
         found.append((column, numbers if len(numbers) > 1 else numbers[0]))
     return found
+
+
+def _factors(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    return dict(_targets(context, flag, typed))
+
+
+def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
+    if typed is None:
+        return None
+    if not (rows := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", typed.strip())):
+        raise click.BadParameter(f'"{typed}" is neither a row like 3 nor rows like 3-4.')
+    return int(rows[1]) if rows[2] is None else [int(rows[1]), int(rows[2])]
 
 
 def _grades(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
@@ -94,7 +106,7 @@ study = _together(
     ),
     _choice("rotation", "Rotation of the kept components."),
     _choice("convention", "Whose details to follow."),
-    _choice("missing", "What to do about gaps."),
+    _choice("missing", "What to do about missing values."),
     click.option("--time", metavar="C", help="The period column of a panel."),
     click.option("--row-weights", metavar="C", help="A column of survey weights."),
     click.option(
@@ -108,13 +120,39 @@ study = _together(
 reading = _together(
     click.option("--sheet", help="A sheet's name, or its number from 1."),
     click.option(
-        "--header-row", type=int, metavar="N", help="The header's row, from 1; 0 for none."
+        "--header-row",
+        callback=_header_row,
+        metavar="N[-M]",
+        help="The header's rows, from 1; 0 for none.",
     ),
     click.option("--transpose/--no-transpose", default=None, help="Indicators are in rows."),
     click.option("--encoding", help="Such as gbk or utf-8.  [default: detected]"),
     click.option("--delimiter", help="Such as ; or \\t.  [default: detected]"),
     click.option("--decimal", type=click.Choice([".", ","]), help="[default: detected]"),
     click.option("--keep-totals", is_flag=True, default=None, help="Rank rows such as Total too."),
+    click.option(
+        "--drop-rows",
+        multiple=True,
+        metavar="R[,R...]",
+        help="Leave out the rows with these labels.",
+    ),
+    click.option(
+        "--keep-rows",
+        multiple=True,
+        metavar="R[,R...]",
+        help="Rank these, though they look like totals.",
+    ),
+)
+scoring = _together(
+    click.option("--id", metavar="C", help="The column that names the rows, if it was renamed."),
+    click.option("--time", metavar="C", help="The period column, if it was renamed."),
+    click.option(
+        "--rescale",
+        multiple=True,
+        callback=_factors,
+        metavar="C=0.01",
+        help="Multiply a column that is in other units.",
+    ),
 )
 language = click.option(
     "--lang", type=click.Choice(LANGUAGES), default="en", help="The language of all output."

@@ -1,69 +1,71 @@
 """`pcarank inspect`: how a file is read, and a TOML to start from."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
+from pcarank.analysis.record import study_toml
 from pcarank.cli.commands import open_study
-from pcarank.cli.console import tell
-from pcarank.export import summary
+from pcarank.cli.console import tell, tell_notes
+from pcarank.cli.spelling import FLAGS
 from pcarank.export.grids import Block, as_text, grid
+from pcarank.load import Dataset, interpret
 from pcarank.messages import Lang, printable, say
 from pcarank.messages.errors import error_source
 from pcarank.prepare.overview import overview
-from pcarank.reading.table import Table
+from pcarank.spec.decisions import notes_of
 
 _MOST_COLUMNS_SHOWN = 200
+_SETTINGS = ("sheet", "encoding", "delimiter", "decimal", "header_row", "transpose", "drop_rows")
 
 
 def inspect(data: Any, options: dict[str, Any], lang: Lang) -> None:
-    table, spec = open_study(data, options)
-    with error_source(table.origin.name):
-        columns = overview(table, spec)
+    opened, spec = open_study(data, options)
+    dataset = interpret(opened, spec)
+    with error_source(dataset.origin.name):
+        columns = overview(dataset)
     shown = columns.assign(role=[say(f"summary.role_{role}", lang) for role in columns["role"]])
-    named = {
-        role: list(columns.index[columns["role"] == role]) for role in ("id", "time", "indicator")
-    }
-    directions = dict.fromkeys(named["indicator"], "+") if not spec.directions else spec.directions
-    starter = replace(
-        spec,
-        id=next(iter(named["id"]), None),
-        time=next(iter(named["time"]), None),
-        directions=directions,
+    # The directions list the indicators, so that deleting or adding a line is all it takes.
+    directions = spec.directions or dict.fromkeys(
+        columns.index[columns["role"] == "indicator"], "+"
     )
-    toml = starter.to_toml(Path(data).name).replace(
+    toml = study_toml(
+        dataset, None, columns=spec.columns, exclude=spec.exclude, directions=directions
+    )
+    toml = toml.replace(
         "[directions]\n", f"[directions]\n# {say('summary.starter_directions', lang)}\n"
     )
     blocks: list[Block] = [
-        _reading(table, lang),
+        _reading(dataset, lang),
         grid("columns", shown, lang, _MOST_COLUMNS_SHOWN),
         f"# {say('summary.starter', lang)}\n{toml.rstrip()}",
     ]
     click.echo(as_text(blocks))
-    for line in summary.note_lines(table.notes, lang):
-        tell(line)
-    for fault in table.faults.values():
-        tell(say("summary.note", lang, note=fault.text(lang)))
+    tell_notes((note.after(spec.given) for note in notes_of(dataset.of_reading)), lang)
+    for error in (*dataset.table.faults.values(), *dataset.questions):
+        tell(say("summary.note", lang, note=error.text(lang, FLAGS)))
 
 
-def _reading(table: Table, lang: Lang) -> str:
-    origin = table.origin
-    settings = {
-        "format": origin.format,
-        "sheet": origin.sheet,
-        "encoding": origin.encoding,
-        "delimiter": origin.delimiter and repr(origin.delimiter),
-        "decimal": origin.decimal and repr(origin.decimal),
-        "header_row": say("common.none", lang) if origin.header_row == 0 else origin.header_row,
-        "transposed": "✓" if origin.transposed else None,
-        "rows": f"{table.n_rows:,}",
-    }
+def _reading(dataset: Dataset, lang: Lang) -> str:
+    lines = [("format", dataset.origin.format), ("rows", f"{dataset.table.n_rows:,}")]
+    for decision in dataset.of_reading:
+        if decision.subject in _SETTINGS and decision.value is not None:
+            value = _shown(decision.subject, decision.value, lang)
+            source = say(f"reasons.source_{decision.source}", lang, value=value)
+            lines.append((decision.subject, source))
     return "\n".join(
-        printable(
-            say("summary.read_setting", lang, name=say(f"summary.read_{key}", lang), value=value)
-        )
-        for key, value in settings.items()
-        if value is not None
+        printable(say("summary.read_setting", lang, name=say(f"options.{key}", lang), value=value))
+        for key, value in lines
     )
+
+
+def _shown(subject: str, value: Any, lang: Lang) -> Any:
+    if subject in ("delimiter", "decimal"):
+        return repr(value)
+    if subject == "header_row":
+        return (
+            "-".join(map(str, value))
+            if isinstance(value, tuple)
+            else value or say("common.none", lang)
+        )
+    return say(f"options.{'yes' if value else 'no'}", lang) if isinstance(value, bool) else value

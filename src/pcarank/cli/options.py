@@ -12,17 +12,15 @@ _LISTS = ("columns", "exclude", "unscaled")
 
 def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Take the data and the options out of `arguments`, with flags over the TOML file's keys."""
-    options = load_spec(arguments["spec"]) if arguments.get("spec") else {}
-    in_spec = options.pop("data", None)
-    data = arguments.pop("file") or in_spec
+    file = arguments.pop("file")
+    options = load_spec(arguments["spec"], file) if arguments.get("spec") else {}
+    data = options.pop("data", file)
     if data is None:
         raise click.UsageError("Give a FILE, or a --spec that names its data.")
-    flagged = {key: arguments.pop(key) for key in OPTIONS if key in arguments}
-    options |= {key: value for key, value in flagged.items() if value not in (None, ())}
+    flagged = {key: arguments.pop(key) for key in (*OPTIONS, "rescale") if key in arguments}
+    options |= {key: value for key, value in flagged.items() if value not in (None, (), {})}
     if arguments.pop("covariance", False):
         options["unscaled"] = True
-    if flagged["delimiter"] == "\\t":
-        options["delimiter"] = "\t"
     directions = [
         *((name, "+") for name in arguments.pop("benefit", ())),
         *((name, "-") for name in arguments.pop("cost", ())),
@@ -33,7 +31,7 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
 
 
 def for_columns(options: dict[str, Any], finder: Any) -> dict[str, Any]:
-    """Settle what needs the table: which commas part names, and which flag overrides which key."""
+    """What needs the table: which commas separate names, and which flag overrides which key."""
 
     def names(typed: str) -> list[str]:
         if finder.get(typed) is not None:

@@ -13,6 +13,7 @@ from pcarank.core.moments import Moments
 from pcarank.core.retention import Rule, Spectrum
 from pcarank.core.scatter import Scatter
 from pcarank.messages.errors import DataError
+from pcarank.messages.remedies import Remedy
 from pcarank.support.arrays import Bools, Floats, Ints, Names
 
 _SAME_SCORE = 1e-12
@@ -113,7 +114,11 @@ def fit(
             stage = (known or {}).get(number) or analyse(scatter, varying, names, z.n_rows, design)
             stages[number] = stage
             if design.refuses_ties and is_undetermined(stage.components, design.method):
-                raise DataError("errors.undetermined", method=design.method)
+                raise DataError(
+                    "errors.undetermined",
+                    Remedy("remedies.determined", {"method": "abs", "rotation": "varimax"}),
+                    method=design.method,
+                )
             coefficients[varying] = METHODS[design.method](stage.components)
         return coefficients
 
@@ -124,7 +129,9 @@ def analyse(scatter: Scatter, varying: Bools, names: Names, n_rows: int, design:
     spectrum = Spectrum(scatter.where(varying), n_rows, design.seed)
     wanted = spectrum.wanted(design.rule)
     if isinstance(design.rule, int) and wanted > spectrum.rank and not design.caps_count:
-        raise DataError("errors.too_many_components", asked=wanted, rank=int(spectrum.rank))
+        rank = int(spectrum.rank)
+        remedy = Remedy("remedies.all_components", {"components": "all"}, count=rank)
+        raise DataError("errors.too_many_components", remedy, asked=wanted, rank=rank)
     p = int(spectrum.allowed(wanted))
     return Stage(varying, design.components(spectrum, p, names[varying]), wanted)
 

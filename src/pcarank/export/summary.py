@@ -12,7 +12,7 @@ from pcarank.analysis.standing import standing
 from pcarank.export.grids import Block, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
 from pcarank.export.tables import Grid
-from pcarank.messages import Lang, printable, say
+from pcarank.messages import Lang, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
 from pcarank.spec import RANKING_COLUMNS
@@ -70,7 +70,7 @@ def robustness_summary(robustness: Robustness, lang: Lang, shown: int | None) ->
 
 
 def note_lines(notes: Iterable[Note], lang: Lang) -> Iterator[str]:
-    return (printable(say("summary.note", lang, note=note)) for note in notes)
+    return (say("summary.note", lang, note=note.advice(lang)) for note in notes)
 
 
 def _by_row(

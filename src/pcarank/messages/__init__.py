@@ -1,12 +1,13 @@
 """Every sentence the product shows, in English and Chinese.
 
 A key such as ``"notes.constant"`` names the table ``[constant]`` of ``notes.toml``, which holds
-one `str.format` template per language.
+one `str.format` template per language. `<name>` in a template is an option, which each interface
+spells its own way.
 """
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -14,6 +15,7 @@ from typing import Any, Literal, get_args
 Lang = Literal["en", "zh"]
 LANGUAGES: tuple[Lang, ...] = get_args(Lang)
 LISTED_AT_MOST = 10
+_OPTION = re.compile(r"<([a-z_]+)>")
 
 
 class Text:
@@ -26,8 +28,11 @@ class Text:
         self.key = key
         self.params = params
 
-    def text(self, lang: Lang = "en") -> str:
-        return say(self.key, lang, **self.params)
+    def text(self, lang: Lang = "en", spell_option: Callable[[str], str] = str) -> str:
+        area, name = self.key.split(".", 1)
+        template = _OPTION.sub(lambda option: spell_option(option[1]), catalogue(area)[name][lang])
+        phrases = {field: _phrase(value, lang) for field, value in self.params.items()}
+        return template.format_map(phrases)
 
     def __str__(self) -> str:
         return self.text()
@@ -38,9 +43,7 @@ class Text:
 
 def say(key: str, lang: Lang, /, **params: object) -> str:
     """The template of `key` in `lang`, filled with `params`."""
-    area, name = key.split(".", 1)
-    template = catalogue(area)[name][lang]
-    return template.format_map({field: _phrase(value, lang) for field, value in params.items()})
+    return Text(key, **params).text(lang)
 
 
 def listing(first: Sequence[object], total: int) -> Sequence[object] | Text:

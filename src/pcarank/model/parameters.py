@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import Fill
 from pcarank.prepare.projection import Standardiser
+from pcarank.prepare.steps import Steps
 from pcarank.spec import Column
 from pcarank.support.arrays import Bools, Floats
 
@@ -29,13 +29,19 @@ class Parameters:
     dimensions: Mapping[str, Floats]
     """The coefficients of each dimension's own score."""
 
-    def standardiser(self, fill: Fill | None) -> Standardiser:
+    def standardiser(self, steps: Steps) -> Standardiser:
         slope, varying = self.directions.slope(self.max_distance), self.sds > 0
         centre = (self.means * (self.centred | ~varying) - self.directions.intercept()) / slope
         divisor = np.where(varying & self.scaled, self.sds, 1)
-        return Standardiser(
-            self.directions, fill, centre, slope * varying / divisor, self.sds / divisor
+        return Standardiser(steps, centre, slope * varying / divisor, self.sds / divisor)
+
+    def typical_size(self, number: int) -> float:
+        """About how large one indicator's values were in the fit."""
+        size, direction = (
+            abs(self.means[number]) + self.sds[number],
+            self.directions.given.get(number, "+"),
         )
+        return float(size if isinstance(direction, str) else np.abs(direction).max() or size)
 
     def score_vectors(self) -> Floats:
         """m × (1 + d): the coefficients of the score, then of each dimension's."""

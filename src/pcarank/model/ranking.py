@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
 
 from pcarank.core.ranks import grades_of, quantile_cuts, ranked
 from pcarank.prepare.rows import Rows
@@ -90,18 +88,7 @@ def ranking_table(
         columns["grade"] = pd.arrays.IntegerArray(grades, unscored) if nullable else grades
     for name, dimension_scores in zip(dimension_names, scores[1:], strict=True):
         columns[name] = dimension_scores.take(order)
-    # The plain constructor's checks would take longer than scoring a small table does.
-    blocks = [
-        (column[None] if isinstance(column, np.ndarray) else column, np.array([place]))
-        for place, column in enumerate(columns.values())
-    ]
-    frame: pd.DataFrame = create_dataframe_from_blocks(blocks, index, _header(*columns).view())
-    return frame
-
-
-@lru_cache(maxsize=32)
-def _header(*names: str) -> "pd.Index[str]":
-    return pd.Index(names)
+    return pd.DataFrame(columns, index, copy=False)
 
 
 def _padded(ranks: Ints, length: int) -> Any:

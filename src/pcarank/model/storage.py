@@ -4,20 +4,24 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pcarank.load import expectations
+from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale
 from pcarank.prepare.directions import Directions
-from pcarank.spec import Column, Spec
+from pcarank.spec import READING, Column, ReadOptions, Spec
+from pcarank.spec.decisions import Decision, Decisions
 from pcarank.support.arrays import Floats
 from pcarank.version import __version__
 
-KIND, FORMAT = "pcarank-model", 1
+KIND, FORMAT = "pcarank-model", 2
 LARGEST_FILE = 500_000_000
 SETTINGS = ("id", "time", "method", "components", "rotation", "convention", "missing")
 
@@ -30,6 +34,12 @@ class Contents:
     fill_values: Floats | None
     settings: Spec
     """The options named in `SETTINGS`."""
+    reading: Decisions
+    """How the fit's table was read."""
+
+    @cached_property
+    def expected(self) -> ReadOptions:
+        return expectations(self.reading)
 
 
 def to_json(contents: Contents) -> str:
@@ -57,6 +67,10 @@ def to_json(contents: Contents) -> str:
         "format": FORMAT,
         "written_by": f"pcarank {__version__}",
         "settings": {k: v for k, v in contents.settings.options().items() if k in SETTINGS},
+        "reading": [
+            {"subject": decision.subject, "value": decision.value, "source": decision.source}
+            for decision in contents.reading
+        ],
         "indicators": indicators,
         "dimensions": {name: vector.tolist() for name, vector in parameters.dimensions.items()},
         "score_at_0": scale.lowest,
@@ -64,7 +78,7 @@ def to_json(contents: Contents) -> str:
         "tie_tolerance": scale.tolerance,
         "grade_cuts": scale.grade_cuts,
     }
-    return json.dumps(document, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
+    return json.dumps(document, ensure_ascii=False, indent=1, allow_nan=False, default=str) + "\n"
 
 
 def from_file(path: Path) -> Contents:
@@ -84,7 +98,9 @@ def from_file(path: Path) -> Contents:
     if isinstance(version, int) and version > FORMAT:
         raise DataError("errors.newer_format", found=version, known=FORMAT)
     try:
-        _require(version == FORMAT, "format")
+        _require(version in (1, FORMAT), "format")
+        if version == 1:
+            document["reading"] = []
         return _contents(document)
     except KeyError as error:
         raise DataError("errors.damaged_model", reason=f"{error} is missing") from None
@@ -128,13 +144,25 @@ def _contents(document: Mapping[str, Any]) -> Contents:
     _require(lowest <= highest and tolerance >= 0, "score_at_0, score_at_100")
     _require(cuts == sorted(cuts), "grade_cuts")
     settings = Spec.of(**document["settings"])
+    reading = tuple(map(_decision, document["reading"]))
     return Contents(
         parameters,
         Scale(lowest, highest, tolerance, tuple(cuts)),
         np.array([_numbers(i["eigenvectors"], "eigenvectors") for i in indicators]),
         vector("fill") if settings.missing in ("mean", "median") else None,
         settings,
+        reading,
     )
+
+
+def _decision(entry: Mapping[str, Any]) -> Decision:
+    subject, value = entry["subject"], entry["value"]
+    if subject in READING:
+        value = getattr(Spec.of(**{subject: value}).reading, subject)
+    else:
+        _require(subject == "percents" and set(map(type, value)) <= {str, int}, "reading")
+    reason = () if entry["source"] == "given" else (Text("reasons.as_fitted"),)
+    return Decision(subject, value, *reason)
 
 
 def _numbers(values: Any, key: str) -> Floats:

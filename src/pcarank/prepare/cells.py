@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from pcarank.load import Table
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
-from pcarank.reading.table import Table
 from pcarank.support.arrays import Bools, Floats, Ints
 
 

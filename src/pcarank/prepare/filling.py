@@ -1,4 +1,4 @@
-"""Filling gaps: with a value per column, or along time within a unit."""
+"""Filling missing values: with a value per column, or along time within a unit."""
 
 import operator
 from collections.abc import Iterator
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pcarank.load import Panel, Table
 from pcarank.prepare.cells import refuse_infinite
-from pcarank.prepare.panel import Panel
-from pcarank.reading.table import Table
 from pcarank.support.arrays import Floats, Ints, Names
 from pcarank.support.parallel import in_order
 
@@ -21,12 +20,12 @@ class ConstantFill:
     values: Floats
 
     def __call__(self, block: Floats, start: int) -> Floats:
-        gaps = np.isnan(block)
-        if not gaps.any():
+        missing = np.isnan(block)
+        if not missing.any():
             return block
-        # A row with no value at all would be invented whole, so it stays a gap.
-        gaps[gaps.all(axis=1)] = False
-        return np.where(gaps, self.values, block)
+        # A row with no value at all would be invented whole, so it stays empty.
+        missing[missing.all(axis=1)] = False
+        return np.where(missing, self.values, block)
 
 
 @dataclass(frozen=True)
@@ -104,24 +103,24 @@ def interpolation(table: Table, positions: Ints, panel: Panel) -> Patches:
     n = len(order)
 
     def patches(first_column: int, values: Floats) -> tuple[Ints, Ints, Floats]:
-        rows, columns = _gaps_in(values)
-        # One spare place between columns keeps a run of gaps within its column.
+        rows, columns = _missing_in(values)
+        # One spare place between columns keeps a run of missing values within its column.
         keys = np.sort(columns * (n + 1) + place_of[rows])
-        columns, gaps = np.divmod(keys, n + 1)
+        columns, missing = np.divmod(keys, n + 1)
         run_starts = np.diff(keys, prepend=-2) > 1
         run = np.cumsum(run_starts) - 1
-        before = (gaps[run_starts] - 1)[run]
-        after = (gaps[np.roll(run_starts, -1)] + 1)[run]
-        has_before = (before >= 0) & (units[before] == units[gaps])
-        has_after = (after < n) & (units[after % n] == units[gaps])
-        known = (has_before | has_after) & (units[gaps] >= 0)
+        before = (missing[run_starts] - 1)[run]
+        after = (missing[np.roll(run_starts, -1)] + 1)[run]
+        has_before = (before >= 0) & (units[before] == units[missing])
+        has_after = (after < n) & (units[after % n] == units[missing])
+        known = (has_before | has_after) & (units[missing] >= 0)
         first = np.where(has_before, before, after)[known]
         last = np.where(has_after, after, before)[known]
-        gaps, columns, span = gaps[known], columns[known], times[last] - times[first]
-        share = (times[gaps] - times[first]) / np.where(span > 0, span, np.inf)
+        missing, columns, span = missing[known], columns[known], times[last] - times[first]
+        share = (times[missing] - times[first]) / np.where(span > 0, span, np.inf)
         low, high = values[order[first], columns], values[order[last], columns]
         with np.errstate(invalid="ignore"):
-            return order[gaps], first_column + columns, low + share * (high - low)
+            return order[missing], first_column + columns, low + share * (high - low)
 
     found = [patches(*group) for group in _column_groups(table, positions)]
     rows, columns, values = map(np.concatenate, zip(*found, strict=True))
@@ -131,10 +130,10 @@ def interpolation(table: Table, positions: Ints, panel: Panel) -> Patches:
     return Patches(rows[kept], columns[kept], values[kept])
 
 
-def _gaps_in(values: Floats) -> tuple[Ints, Ints]:
+def _missing_in(values: Floats) -> tuple[Ints, Ints]:
     """Rows and columns, found along the way that the values lie in memory."""
     if values.strides[0] < values.strides[1]:
-        return _gaps_in(values.T)[::-1]
+        return _missing_in(values.T)[::-1]
     return np.divmod(np.flatnonzero(np.isnan(values)), values.shape[1])
 
 
@@ -146,6 +145,6 @@ def _column_groups(table: Table, positions: Ints) -> Iterator[tuple[int, Floats]
 
 
 def by_count(names: Names, counts: Ints) -> list[str]:
-    """The columns that have gaps, most first, each with its count."""
+    """The columns that have missing values, most first, each with its count."""
     order = np.argsort(-counts, kind="stable")
     return [f"{names[j]} ({counts[j]:,})" for j in order if counts[j]]

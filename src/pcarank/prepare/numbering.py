@@ -3,12 +3,11 @@
 import numpy as np
 
 from pcarank.core.fit import Dimensions
+from pcarank.load import Roles, Table
 from pcarank.messages.errors import DataError
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.names import ColumnFinder
-from pcarank.prepare.roles import Roles
-from pcarank.reading.table import Table
 from pcarank.spec import Direction, Spec
+from pcarank.spec.names import ColumnFinder, stray_columns
 from pcarank.support.arrays import Names
 
 
@@ -16,8 +15,8 @@ class Numbering:
     """From names in the options to the numbers of indicators; excluded or empty ones drop out."""
 
     def __init__(self, table: Table, roles: Roles) -> None:
-        self._finder = ColumnFinder(table.columns)
-        self._number_at = np.full(len(table.columns), -1)
+        self._finder = ColumnFinder(table.names)
+        self._number_at = np.full(len(table.names), -1)
         self._number_at[roles.indicators] = np.arange(len(roles.indicators))
 
     def of(self, names: "list[object] | tuple[object, ...]", option: str) -> list[int]:
@@ -51,7 +50,7 @@ def dimensions_of(spec: Spec, numbering: Numbering, names: Names) -> Dimensions 
                 )
         members.append(np.array(sorted(numbers), dtype=np.intp))
     if strays := [name for number, name in enumerate(names) if number not in home]:
-        raise DataError("errors.in_no_dimension", columns=strays)
+        raise stray_columns("errors.in_no_dimension", strays)
     weights = None
     if spec.dimension_weights:
         weights = np.array([spec.dimension_weights[name] for name in spec.dimensions])

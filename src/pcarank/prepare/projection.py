@@ -1,14 +1,13 @@
 """Rows to z, and on to scores: the arithmetic that a fit and a saved model share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
+from pcarank.load import BlockTask, Table
 from pcarank.prepare.cells import refuse, refuse_infinite
-from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import Fill
-from pcarank.reading.table import BlockTask, Table
+from pcarank.prepare.steps import Steps
 from pcarank.support.arrays import Floats, Ints
 
 # Below this many sds of offset, centring the product rather than the rows loses under 1e-13.
@@ -19,42 +18,34 @@ _HARMLESS_OFFSET = 100
 class Standardiser:
     """z = (value − centre) × factor, where a column with a target gives its distance."""
 
-    directions: Directions
-    fill: Fill | None
+    steps: Steps
     centre: Floats
     factor: Floats
     z_sd: Floats
 
-    def values(self, block: Floats, start: int) -> Floats:
-        filled = block if self.fill is None else self.fill(block, start)
-        return self.directions.with_distances(filled)
-
     def __call__(self, block: Floats, start: int) -> Floats:
-        """z, with a row that has any gap left wholly empty."""
-        z: Floats = (self.values(block, start) - self.centre) * self.factor
+        """z, with a row that has any missing value left wholly empty."""
+        z: Floats = (self.steps(block, start) - self.centre) * self.factor
         z[np.isnan(z).any(axis=1)] = np.nan
         return z
 
 
 class Projection:
-    """Gives (Z times m × k `vectors`)ᵀ for a block, with NaN for a row that has a gap."""
+    """Gives (Z times m × k `vectors`)ᵀ for a block, with NaN for a row that has a missing value."""
 
     def __init__(self, standardiser: Standardiser, vectors: Floats) -> None:
-        self._standardiser, self._vectors = standardiser, vectors
+        self._standardiser = standardiser
         self._weights = np.ascontiguousarray(vectors.T * standardiser.factor)
         offsets = np.abs(self._weights) @ np.abs(standardiser.centre)
         self._centres_rows = bool(
             (offsets > _HARMLESS_OFFSET * standardiser.z_sd @ np.abs(vectors)).any()
         )
         self._offset = (self._weights @ standardiser.centre)[:, None]
-        # BLAS may skip a zero weight, and with it a gap.
+        # BLAS may skip a zero weight, and with it a missing value.
         self._unweighted = np.flatnonzero(self._weights[0] == 0)
 
-    def filling(self, fill: Fill) -> "Projection":
-        return Projection(replace(self._standardiser, fill=fill), self._vectors)
-
     def __call__(self, block: Floats, start: int) -> Floats:
-        values = self._standardiser.values(block, start)
+        values = self._standardiser.steps(block, start)
         with np.errstate(over="ignore", invalid="ignore"):
             if self._centres_rows:
                 scores = self._weights @ (values - self._standardiser.centre).T

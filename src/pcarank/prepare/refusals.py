@@ -1,33 +1,40 @@
-"""Tables that cannot be fitted, refused with the cause and the fix."""
+"""Tables that cannot be fitted, refused with the cause and the remedies."""
 
 import numpy as np
 
 from pcarank.core.moments import Moments
+from pcarank.load import Dataset, Kind, Roles, Table
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
+from pcarank.messages.remedies import Remedy
 from pcarank.prepare.filling import by_count
-from pcarank.prepare.names import ColumnFinder
-from pcarank.prepare.roles import Roles, require_numbers
 from pcarank.prepare.rows import Rows
+from pcarank.prepare.steps import missing_remedies
 from pcarank.prepare.summary import Summary
-from pcarank.reading.table import Table
-from pcarank.spec import Spec
 from pcarank.support.arrays import Ints, Names
 
 LARGEST_MATRIX = 5000
 """The most indicators for which an m × m matrix is formed; a wider table needs as few rows."""
 _SMALLEST_MEAN = 1e-140
+_ROWS_WITH_EXAMPLES = 64
 
 
-def check_orientation(table: Table, spec: Spec) -> None:
-    """Ranking a file's indicators by its regions would look like a result."""
-    members = (name for names in spec.dimensions.values() for name in names)
-    named = (spec.id, *(spec.columns or ()), *spec.directions, *members)
-    for note in table.notes:
-        if note.code == "looks_transposed":
-            finder = ColumnFinder(table.columns)
-            if all(name is None or finder.get(name) is None for name in named):
-                raise DataError(note.key, **note.params)
+def require_numbers(table: Table, roles: Roles) -> None:
+    """Raise for the first column in use that holds anything but numbers and missing values."""
+    positions = roles.positions
+    kinds = table.kinds[positions]
+    errors = {p: table.faults[p] for p in table.faults if p in positions}
+    for position in positions[(kinds == Kind.TEXT) | (kinds == Kind.DATE)].tolist():
+        first = table.labels(position, np.arange(min(table.n_rows, _ROWS_WITH_EXAMPLES)))
+        name, values = table.names[position], list(first.dropna()[:3])
+        errors[position] = DataError("errors.not_numeric", column=name, values=values)
+    for position, error in errors.items():
+        # Leaving out one column of several would only lead to the next one's error.
+        columns = [table.names[p] for p in errors if p != roles.row_weights]
+        remedies = list(error.remedies)
+        if position != roles.row_weights and len(roles.indicators) - len(columns) >= 2:
+            remedies.append(Remedy("remedies.exclude", {"exclude": columns}))
+        raise DataError(error.message.key, *remedies, **error.message.params)
 
 
 def check_size(table: Table, roles: Roles) -> None:
@@ -35,50 +42,55 @@ def check_size(table: Table, roles: Roles) -> None:
     if table.n_rows < 3:
         raise DataError("errors.too_few_rows", count=table.n_rows)
     if m < 2:
-        require_numbers(table, roles.indicators)
-        others = [table.columns[p] for p in range(len(table.columns)) if p not in roles.indicators]
+        require_numbers(table, roles)
+        others = [name for p, name in enumerate(table.names) if p not in roles.indicators]
         raise DataError("errors.too_few_indicators", count=m, others=others or Text("common.none"))
     if min(m, table.n_rows) > LARGEST_MATRIX:
         raise DataError("errors.too_large", rows=table.n_rows, columns=m, limit=LARGEST_MATRIX)
 
 
-def check_gaps(
-    table: Table, spec: Spec, roles: Roles, rows: Rows, summary: Summary, names: Names, blank: Ints
+def filling_remedies(dataset: Dataset) -> list[Remedy]:
+    """The ways of filling missing values that are left to try."""
+    if dataset.spec.missing in ("mean", "median"):
+        return []
+    if dataset.table.remote:
+        return missing_remedies("mean")
+    can_interpolate = dataset.spec.missing == "skip" and dataset.panel is not None
+    return missing_remedies(*["interpolate"] * can_interpolate, "mean", "median")
+
+
+def check_missing_values(
+    dataset: Dataset, rows: Rows, summary: Summary, names: Names, blank: Ints
 ) -> None:
-    if spec.missing == "error" and (summary.n_incomplete or len(summary.valueless) > len(blank)):
-        row = int(np.union1d(summary.first_incomplete, np.setdiff1d(summary.valueless, blank))[0])
-        raise rows.gap_error(roles.indicators, row)
-    with_values = table.n_rows - len(summary.valueless)
+    is_strict = dataset.spec.missing == "error"
+    if is_strict and (summary.n_incomplete or len(summary.valueless) > len(blank)):
+        first = np.union1d(summary.first_incomplete, np.setdiff1d(summary.valueless, blank))[0]
+        raise rows.missing_value_error(int(first))
+    with_values = dataset.table.n_rows - len(summary.valueless)
     if 2 * summary.n_incomplete <= with_values:
         return
-    # Rows with a gap in the other columns number at most the sum of those columns' gaps.
-    order = np.argsort(-summary.gaps, kind="stable")
-    enough = np.cumsum(summary.gaps[order][::-1])[::-1] <= with_values / 2
+    # The rows that lack any of the other columns number at most those columns' missing values.
+    order = np.argsort(-summary.missing, kind="stable")
+    enough = np.cumsum(summary.missing[order][::-1])[::-1] <= with_values / 2
     worst = names[order[: int(enough.argmax()) if enough.any() else len(names)]]
-    flags = ["--missing mean", "--missing median"] if spec.missing not in ("mean", "median") else []
-    if spec.missing == "skip" and not table.remote and rows.panel is not None:
-        flags.append("--missing interpolate")
+    remedies = filling_remedies(dataset)
     if len(names) - len(worst) >= 2:
-        flags.append(_exclude_flags(worst))
+        remedies.insert(0, Remedy("remedies.exclude", {"exclude": list(worst)}))
     raise DataError(
-        "errors.too_many_gaps",
+        "errors.too_many_missing",
+        *remedies,
         complete=with_values - summary.n_incomplete,
         total=with_values,
-        columns=by_count(names, summary.gaps),
-        flags="".join(f"\n  {flag}" for flag in flags),
+        columns=by_count(names, summary.missing),
     )
 
 
-def _exclude_flags(names: Names) -> str:
-    if any(mark in str(name) for name in names for mark in ",，"):
-        return " ".join(f'--exclude "{name}"' for name in names)
-    return f'--exclude "{",".join(map(str, names))}"'
-
-
-def checked_moments(summary: Summary, names: Names) -> Moments:
+def checked_moments(dataset: Dataset, summary: Summary, names: Names) -> Moments:
     moments = summary.moments
-    if moments is None or moments.count[0] < 3:
-        raise DataError("errors.too_few_rows", count=int(moments.count[0]) if moments else 0)
+    count = int(moments.count[0]) if moments else 0
+    if moments is None or count < 3:
+        remedies = filling_remedies(dataset) if count + summary.n_incomplete >= 3 else []
+        raise DataError("errors.too_few_rows", *remedies, count=count)
     with np.errstate(over="ignore"):
         size = np.abs(moments.mean) + np.sqrt(np.abs(moments.comoment.diagonal()))
     unusable = ~(size < 1 / _SMALLEST_MEAN) | ((size > 0) & (size < _SMALLEST_MEAN))

@@ -1,6 +1,6 @@
-"""A table and options, made ready for a fit."""
+"""A dataset, made ready for a fit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,24 +10,25 @@ import pandas as pd
 from pcarank.core.conventions import CONVENTIONS
 from pcarank.core.fit import Design
 from pcarank.core.moments import Moments
+from pcarank.load import Dataset, Roles, Table
 from pcarank.messages import Text
-from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut, Note
 from pcarank.prepare.cells import naming_cells
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import Fill, by_count, interpolation, mean_fill, median_fill
+from pcarank.prepare.filling import by_count
 from pcarank.prepare.numbering import Numbering, dimensions_of, directions_of
 from pcarank.prepare.refusals import (
-    check_gaps,
-    check_orientation,
+    check_missing_values,
     check_size,
     checked_moments,
+    filling_remedies,
+    require_numbers,
 )
-from pcarank.prepare.roles import Roles, assign_roles, require_numbers
 from pcarank.prepare.rows import Rows
+from pcarank.prepare.steps import Steps
 from pcarank.prepare.summary import Summariser, Summary
-from pcarank.reading.table import Table
 from pcarank.spec import Spec
+from pcarank.spec.decisions import notes_of
 from pcarank.support.arrays import Bools, Floats, Ints
 
 _DOUBLE_ROUNDING, _SINGLE_ROUNDING = 1e-13, 2e-7
@@ -35,12 +36,9 @@ _DOUBLE_ROUNDING, _SINGLE_ROUNDING = 1e-13, 2e-7
 
 @dataclass(frozen=True)
 class Study:
-    table: Table
-    spec: Spec
-    roles: Roles
+    dataset: Dataset
     rows: Rows
-    directions: Directions
-    fill: Fill | None
+    steps: Steps
     summary: Summary
     moments: Moments
     design: Design
@@ -48,33 +46,31 @@ class Study:
     """Rows with neither label nor value, which appear in no result."""
 
     @property
-    def positions(self) -> Ints:
-        """The indicators, then the row weights if any."""
-        return _positions(self.roles)
+    def table(self) -> Table:
+        return self.dataset.table
+
+    @property
+    def spec(self) -> Spec:
+        return self.dataset.spec
+
+    @property
+    def roles(self) -> Roles:
+        return self.dataset.roles
 
     @cached_property
     def names(self) -> "pd.Index[Any]":
         return self.table.columns[self.roles.indicators].set_names("indicator")
 
-    def row_weights(self) -> Floats | None:
-        return _row_weights(self.table, self.roles)
-
     def notes(self, may_gather: bool) -> list[Note]:
-        """What was left out or filled in. On a cluster, only gathered labels show a panel."""
-        roles, summary = self.roles, self.summary
-        if may_gather or not self.table.remote:
-            roles = replace(roles, time=self.rows.time)
-        elif roles.period_candidates:
-            roles = replace(roles, time=roles.period_candidates[0])
-        notes = [*self.table.notes, *roles.notes(self.table)]
+        """What was decided, left out or filled in."""
+        summary, notes = self.summary, notes_of(self.dataset.decisions(may_gather))
         valueless = summary.valueless
         if len(self.blank):
             valueless = np.setdiff1d(valueless, self.blank)
         if count := summary.n_incomplete + len(valueless):
-            first = np.union1d(summary.first_incomplete, valueless)
-            notes.append(
-                LeftOut("notes.rows_skipped", count=count, rows=self.rows.listed(first, count))
-            )
+            rows = self.rows.listed(np.union1d(summary.first_incomplete, valueless), count)
+            remedies = filling_remedies(self.dataset) if summary.n_incomplete else []
+            notes.append(LeftOut("notes.rows_skipped", *remedies, count=count, rows=rows))
         if summary.filled.any():
             notes.append(
                 Note(
@@ -87,31 +83,28 @@ class Study:
         return notes
 
 
-def prepare(table: Table, spec: Spec) -> Study:
-    check_orientation(table, spec)
-    roles = assign_roles(table, spec)
-    positions = _positions(roles)
+def prepare(dataset: Dataset) -> Study:
+    table, spec, roles = dataset.table, dataset.spec, dataset.roles
+    dataset.ask()
     check_size(table, roles)
-    require_numbers(table, positions)
+    require_numbers(table, roles)
     names = np.fromiter(table.names, object, len(table.names))[roles.indicators]
     numbering = Numbering(table, roles)
     directions = directions_of(spec, numbering, names)
     dimensions = dimensions_of(spec, numbering, names)
-    rows = Rows(table, roles.id, roles.time, roles.period_candidates)
-    with naming_cells(table, positions, roles.id):
-        fill = _fill(table, spec, roles, rows)
-        summarise = Summariser(
-            directions, fill, roles.row_weights is not None, table.n_rows < len(names)
-        )
+    with naming_cells(table, roles.positions, roles.id):
+        steps = Steps.fitted(dataset, directions)
+        summarise = Summariser(steps, roles.row_weights is not None, table.n_rows < len(names))
         if summarise.is_factored:
-            summary = summarise(table.numbers(positions), 0)
+            summary = summarise(table.numbers(roles.positions), 0)
         else:
-            summary = table.reduce(positions, summarise, Summary.merge)
+            summary = table.reduce(roles.positions, summarise, Summary.merge)
+    rows = Rows(dataset)
     blank = rows.blank(summary.valueless)
     if not table.remote:
         rows.check(blank)
-    check_gaps(table, spec, roles, rows, summary, names, blank)
-    moments = checked_moments(summary, names)
+    check_missing_values(dataset, rows, summary, names, blank)
+    moments = checked_moments(dataset, summary, names)
 
     scaled: Bools = np.full(len(names), spec.unscaled is not True)
     if not isinstance(spec.unscaled, bool):
@@ -129,40 +122,12 @@ def prepare(table: Table, spec: Spec) -> Study:
         dimensions=dimensions,
         caps_count=dimensions is not None,
     )
-    return Study(table, spec, roles, rows, directions, fill, summary, moments, design, blank)
-
-
-def _positions(roles: Roles) -> Ints:
-    if roles.row_weights is None:
-        return roles.indicators
-    return np.append(roles.indicators, roles.row_weights)
-
-
-def _row_weights(table: Table, roles: Roles) -> Floats | None:
-    if roles.row_weights is None:
-        return None
-    return table.numbers(np.array([roles.row_weights]))[:, 0]
-
-
-def _fill(table: Table, spec: Spec, roles: Roles, rows: Rows) -> Fill | None:
-    if spec.missing == "mean":
-        return mean_fill(table, _positions(roles), roles.row_weights is not None)
-    if spec.missing not in ("median", "interpolate"):
-        return None
-    if table.remote:
-        raise DataError("errors.not_on_a_cluster", option=f"missing={spec.missing}")
-    if spec.missing == "median":
-        return median_fill(table, roles.indicators, _row_weights(table, roles))
-    if rows.panel is None:
-        raise DataError("errors.interpolate_without_time")
-    return interpolation(table, roles.indicators, rows.panel)
+    return Study(dataset, rows, steps, summary, moments, design, blank)
 
 
 def _rounding(table: Table, roles: Roles, directions: Directions, moments: Moments) -> Floats:
     size = np.abs(moments.mean)
     if len(directions.has_target):
         size[directions.has_target] += np.minimum(np.abs(directions.low), np.abs(directions.high))
-    if not table.single_precision:
-        return size * _DOUBLE_ROUNDING
-    single = np.isin(roles.indicators, list(table.single_precision))
-    return size * np.where(single, _SINGLE_ROUNDING, _DOUBLE_ROUNDING)
+    is_single = table.tally.is_single[roles.indicators]
+    return size * np.where(is_single, _SINGLE_ROUNDING, _DOUBLE_ROUNDING)

@@ -1,4 +1,4 @@
-"""The one pass over the rows that a fit needs: moments, largest distances, and the gaps."""
+"""The one pass over the rows that a fit needs: moments, largest distances, and what is missing."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,7 @@ import numpy as np
 from pcarank.core.moments import Moments, moments_of
 from pcarank.messages import LISTED_AT_MOST
 from pcarank.prepare.cells import refuse_bad_weights, refuse_infinite
-from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import Fill
+from pcarank.prepare.steps import Steps
 from pcarank.support.arrays import Floats, Ints
 
 
@@ -19,8 +18,8 @@ class Summary:
     moments: Moments | None
     """Of the complete rows that have weight, with distances in the columns that have a target."""
     max_distance: Floats
-    gaps: Ints
-    """Per column, the gaps that remain in rows that have any value."""
+    missing: Ints
+    """Per column, the missing values that remain in rows that have any value."""
     filled: Ints
     n_incomplete: int
     first_incomplete: Ints
@@ -34,7 +33,7 @@ class Summary:
         return Summary(
             moments,
             np.maximum(self.max_distance, other.max_distance),
-            self.gaps + other.gaps,
+            self.missing + other.missing,
             self.filled + other.filled,
             self.n_incomplete + other.n_incomplete,
             np.concatenate([self.first_incomplete, other.first_incomplete])[:LISTED_AT_MOST],
@@ -46,15 +45,14 @@ class Summary:
 class Summariser:
     """Summarises a block of indicators, followed if `weighted` by a column of row weights."""
 
-    directions: Directions
-    fill: Fill | None
+    steps: Steps
     weighted: bool
     is_factored: bool = False
 
     def __call__(self, block: Floats, start: int) -> Summary:
-        m = len(self.directions.signs)
+        m = len(self.steps.directions.signs)
         raw, weights = block[:, :m], block[:, m].copy() if self.weighted else None
-        values = raw if self.fill is None else self.fill(raw, start)
+        values = self.steps.filled(raw, start)
         none = np.zeros(m, dtype=np.intp)
         filled = none if values is raw else (np.isnan(raw) & ~np.isnan(values)).sum(axis=0)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -68,8 +66,8 @@ class Summariser:
             suspect = np.flatnonzero(~clean)
             if np.isinf(values[suspect]).any():
                 refuse_infinite(values, start)
-            gaps = np.isnan(values[suspect])
-            empty, incomplete = gaps.all(axis=1), gaps.any(axis=1)
+            missing = np.isnan(values[suspect])
+            empty, incomplete = missing.all(axis=1), missing.any(axis=1)
             usable = np.ones(len(block), dtype=bool)
             if weights is not None:
                 usable[suspect[empty]] = False
@@ -80,7 +78,7 @@ class Summariser:
             kept = np.flatnonzero(usable)
             return Summary(
                 *self._summarise(_rows(values, kept), None if weights is None else weights[kept]),
-                gaps[~empty].sum(axis=0),
+                missing[~empty].sum(axis=0),
                 filled,
                 len(partial),
                 start + partial[:LISTED_AT_MOST],
@@ -88,8 +86,8 @@ class Summariser:
             )
 
     def _summarise(self, rows: Floats, weights: Floats | None) -> tuple[Moments | None, Floats]:
-        rows = self.directions.with_distances(rows)
-        max_distance = rows[:, self.directions.has_target].max(axis=0, initial=0)
+        rows = self.steps.directions.with_distances(rows)
+        max_distance = rows[:, self.steps.directions.has_target].max(axis=0, initial=0)
         return moments_of(rows, weights, self.is_factored) if len(rows) else None, max_distance
 
 

@@ -28,7 +28,7 @@ class Sample:
         self.design = replace(study.design, caps_count=True)
         order, self.ranks = fitted.order_and_ranks
         self.rows = order[: len(self.ranks)]
-        weights, panel = study.row_weights(), study.rows.panel
+        weights, panel = study.dataset.row_weights(), study.rows.panel
         self.weights = None if weights is None else weights[self.rows]
         self.periods = None if panel is None else panel.period_of[self.rows]
         # Units are numbered by first appearance in the input, whatever the method ranks first.
@@ -54,7 +54,7 @@ class Sample:
         """The rows' values less a typical row, and that row."""
         fitted, study = self.fitted, self.fitted.study
         values = pick_rows(
-            study.table, study.roles.indicators, self.rows, fitted.standardiser.values
+            study.table, study.roles.indicators, self.rows, fitted.standardiser.steps
         )
         origin = np.median(values[:: max(1, len(values) // 1000)], axis=0)
         values -= origin
@@ -100,7 +100,7 @@ class Sample:
 
     def _slope(self, repeats: Counts) -> Floats:
         """A refit's largest distances matter only where no sd divides them out again."""
-        directions = self.fitted.study.directions
+        directions = self.fitted.study.steps.directions
         if self.design.scaled[directions.has_target].all():
             return self.fitted.slope
         deviations, origin = self.centred

@@ -1,7 +1,8 @@
 """Checks of one option's value, which name the option and what it takes."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -14,8 +15,15 @@ def invalid(option: str, value: object, expected: str) -> DataError:
     return DataError(f"errors.expected_{expected}", option=option, value=repr(value)[:80])
 
 
-def is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < math.inf
+def known_option(option: str, options: Collection[str]) -> None:
+    if option not in options:
+        raise DataError("errors.unknown_option", option=option, hint=suggestion(option, options))
+
+
+def is_number(value: Any) -> bool:
+    if isinstance(value, int):
+        return not isinstance(value, bool) and abs(value) <= sys.float_info.max
+    return isinstance(value, Real) and math.isfinite(value)
 
 
 def is_list(value: object) -> bool:
@@ -28,9 +36,13 @@ def some_text(option: str, value: object) -> str:
     return value
 
 
-def flag(option: str, value: object) -> bool:
+def is_flag(value: object) -> bool:
     # NumPy's boolean has the same name, and importing NumPy would slow `--help`.
-    if type(value).__name__ != "bool":
+    return type(value).__name__ == "bool"
+
+
+def flag(option: str, value: object) -> bool:
+    if not is_flag(value):
         raise invalid(option, value, "flag")
     return bool(value)
 

@@ -1,7 +1,7 @@
 """Columns of text as Arrow arrays, and the labels made of them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -95,20 +95,24 @@ def tidy_name(name: str) -> str:
     return re.sub(f"(?<=[{_HAN}]) (?=[{_HAN}(（])| (?=[(（][{_HAN}])", "", name)
 
 
-def as_labels(parts: Iterable[pa.Array], name: Any) -> "pd.Index[Any]":
-    """Consecutive parts of a column as labels: as typed, but without padding."""
-    arrays = [_without_padding(part) if is_text(part) else part for part in parts]
+def as_labels(runs: "Sequence[pa.Array | pd.Index[Any]]") -> "pd.Index[Any]":
+    """Consecutive runs of a column as labels: as typed, but without padding."""
+    if all(isinstance(run, pd.Index) for run in runs):
+        labels: pd.Index[Any] = runs[0].append(runs[1:]) if runs[1:] else runs[0].view()
+        return labels
+    arrays = [from_pandas(run.array) if isinstance(run, pd.Index) else run for run in runs]
+    arrays = [_without_padding(array) if is_text(array) else array for array in arrays]
     if len({array.type for array in arrays}) > 1:
         arrays = [array.cast(pa.large_string()) for array in arrays]
-    column = pa.chunked_array(arrays, None if arrays else pa.large_string())
+    column = pa.chunked_array(arrays)
     if not is_text(column):
         values = column.to_pandas(date_as_object=False).array
     elif (integers := _canonical_integers(column)) is not None:
         values = integers.to_numpy()
     else:
-        values = _STR.__from_arrow__(column)
-    labels: pd.Index[Any] = pd.Index(values, name=name, copy=False)
-    return labels
+        values = pd.array(column, _STR)
+    joined: pd.Index[Any] = pd.Index(values, copy=False)
+    return joined
 
 
 def _without_padding(text: pa.Array) -> pa.Array:

@@ -33,6 +33,11 @@ def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
+def quoted(text: str) -> str:
+    """A cell or line, for a message."""
+    return shortened(" ".join(text.split()), 40)
+
+
 def numbered(prefix: str, count: int) -> "pd.Index[str]":
     """PC1, PC2 and so on."""
     return pd.Index([f"{prefix}{number}" for number in range(1, count + 1)])

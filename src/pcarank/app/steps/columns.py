@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit import column_config
 
 from pcarank.app.columns import NUMBERS_OF, ROLES
-from pcarank.app.session import Opened, Session
+from pcarank.app.session import Preview, Session
 
 _NUMBERS = ("best", "low", "high")
 _ROW_HEIGHT = 32
@@ -15,11 +15,11 @@ _ROW_HEIGHT = 32
 _MOST_ROWS_IN_VIEW = 24.5
 
 
-def edit_columns(session: Session, opened: Opened) -> None:
+def edit_columns(session: Session, preview: Preview) -> None:
     st.subheader(session.say("step_columns"), anchor=False)
     st.caption(session.say("columns_help"))
-    edits, names = session.settings.columns, list(opened.guesses)
-    choices = edits.choices(opened.guesses)
+    edits, names = session.settings.columns, list(preview.guesses)
+    choices = edits.choices(preview.guesses)
     # Edits are held by row number, so they must not pass to a table that was read another way.
     key = session.key(session.key(f"columns-{hash(tuple(names))}", "editor"))
 
@@ -29,19 +29,19 @@ def edit_columns(session: Session, opened: Opened) -> None:
             for row, cells in st.session_state[key]["edited_rows"].items()
             for cell, value in cells.items()
         ]
-        before = edits.choices(opened.guesses)
+        before = edits.choices(preview.guesses)
         for name, cell, value in edited:
             if getattr(before[name], cell) != value:
                 edits.set(name, cell, value)
         # The editor paints all its edits over the table, even one that a later edit overruled.
-        after = edits.choices(opened.guesses)
+        after = edits.choices(preview.guesses)
         if any(getattr(after[name], cell) != value for name, cell, value in edited):
             session.redraws["editor"] += 1
 
     cells = pd.DataFrame(map(vars, choices.values()))
     cells = cells.astype({**dict.fromkeys(_NUMBERS, float), "direction": "str", "dimension": "str"})
     cells.insert(0, "column", names)
-    cells["gaps"] = opened.overview["gaps"].to_numpy()
+    cells["gaps"] = preview.overview["gaps"].to_numpy()
     st.data_editor(
         cells,
         height=int(_ROW_HEIGHT * _MOST_ROWS_IN_VIEW)

@@ -8,11 +8,11 @@ import streamlit as st
 from pcarank.app.controls import tied
 from pcarank.app.examples import EXAMPLES
 from pcarank.app.messages import show_blocks, show_error, show_notes
-from pcarank.app.session import Opened, Session, Source
+from pcarank.app.session import Preview, Session, Source
 from pcarank.export.tables import Grid, text_column
+from pcarank.load import Dataset, Kind, Upload
 from pcarank.messages.errors import DataError
-from pcarank.reading import Upload
-from pcarank.reading.table import Kind, Origin, Table
+from pcarank.spec.decisions import Decisions, notes_of, value_of
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 60
 _ENCODINGS = ("utf-8", "gbk", "big5", "utf-16", "cp1252")
@@ -43,30 +43,35 @@ def choose_data(session: Session) -> None:
     )
 
 
-def show_reading(session: Session, source: Source) -> Opened | None:
+def show_reading(session: Session, source: Source) -> Preview | None:
     with st.spinner(session.say("common.progress_reading")):
-        opened = source.open()
+        preview = source.open()
     # One container, so that the controls below keep their place whatever is shown here.
     with st.container():
-        if isinstance(opened, DataError):
-            show_error(session, opened)
+        if isinstance(preview, DataError):
+            show_error(session, preview)
             st.caption(session.say("settings_kept"))
         else:
-            show_blocks([_preview(session, opened.table)])
-            show_notes(session, opened.table.notes)
-    if isinstance(opened, DataError):
-        _correct_reading(session, source, Origin())
+            show_blocks([_first_rows(session, preview.dataset)])
+            asked = {question.message.key for question in preview.dataset.questions}
+            notes = notes_of(preview.dataset.of_reading)
+            show_notes(session, (note for note in notes if note.key not in asked))
+            for question in preview.dataset.questions:
+                show_error(session, question)
+    if isinstance(preview, DataError):
+        _correct_reading(session, source, ())
         return None
-    _correct_reading(session, source, opened.table.origin)
-    return opened
+    _correct_reading(session, source, preview.dataset.of_reading)
+    return None if preview.dataset.questions else preview
 
 
-def _preview(session: Session, table: Table) -> Grid:
+def _first_rows(session: Session, dataset: Dataset) -> Grid:
+    table = dataset.table
     rows = np.arange(min(table.n_rows, _PREVIEW_ROWS))
     positions = range(min(len(table.columns), _PREVIEW_COLUMNS))
     cells = [table.labels(p, rows).astype("str").fillna("").tolist() for p in positions]
     title = session.say(
-        "preview", name=table.origin.name, rows=table.n_rows, columns=len(table.columns)
+        "preview", name=dataset.origin.name, rows=table.n_rows, columns=len(table.columns)
     )
     columns = [
         text_column(str(table.columns[p]), cells[p], table.kinds[p] == Kind.NUMBER)
@@ -75,44 +80,53 @@ def _preview(session: Session, table: Table) -> Grid:
     return Grid(title, columns)
 
 
-def _correct_reading(session: Session, source: Source, origin: Origin) -> None:
+def _correct_reading(session: Session, source: Source, decisions: Decisions) -> None:
     """A control that is left empty shows what the reader found."""
 
-    def arguments(option: str, found: Any) -> dict[str, Any]:
-        shown = session.say("automatic")
+    def arguments(option: str) -> dict[str, Any]:
+        shown, found = session.say("automatic"), value_of(decisions, option)
         if found is not None:
             shown = session.say("detected", value=_label(session, option, found))
-        label = session.say("orientation" if option == "transpose" else f"summary.read_{option}")
+        label = session.say("orientation" if option == "transpose" else f"options.{option}")
         tie = tied(session, source.reading, option)
         return {"label": label.capitalize(), "placeholder": shown, "width": 240, **tie}
 
-    def select(option: str, options: Any, found: Any, typed: bool = False) -> None:
+    def select(option: str, options: Any, typed: bool = False) -> None:
         chosen = source.reading[option]
         st.selectbox(
             options=options if chosen in (None, *options) else [*options, chosen],
             index=None,
             format_func=lambda value: _label(session, option, value),
             accept_new_options=typed,
-            **arguments(option, found),
+            **arguments(option),
         )
 
-    unread = origin.format is None
+    unread = not decisions
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if source.sheets or unread:
-            select("sheet", source.sheets, origin.sheet, typed=True)
+            select("sheet", source.sheets, typed=True)
         st.number_input(
             min_value=0,
             value=None,
             help=session.say("header_row_help"),
-            **arguments("header_row", origin.header_row),
+            **arguments("header_row"),
         )
-        select("transpose", (False, True), None if unread else origin.transposed)
+        select("transpose", (False, True))
         with st.popover(session.say("more_reading")):
-            if origin.encoding or unread:
-                select("encoding", _ENCODINGS, origin.encoding, typed=True)
-                select("delimiter", list(",;\t |"), origin.delimiter, typed=True)
-            select("decimal", list(".,"), origin.decimal)
+            if value_of(decisions, "encoding") or unread:
+                select("encoding", _ENCODINGS, typed=True)
+                select("delimiter", list(",;\t |"), typed=True)
+            select("decimal", list(".,"))
             st.checkbox(session.say("keep_totals"), **tied(session, source.reading, "keep_totals"))
+            for option in ("drop_rows", "keep_rows"):
+                source.reading[option] = labels = list(source.reading[option])
+                st.multiselect(
+                    session.say(f"options.{option}").capitalize(),
+                    labels,
+                    accept_new_options=True,
+                    placeholder=session.say("common.none"),
+                    **tied(session, source.reading, option),
+                )
 
 
 def _label(session: Session, option: str, value: Any) -> str:
@@ -120,4 +134,4 @@ def _label(session: Session, option: str, value: Any) -> str:
         return session.say("indicators_in_rows" if value else "indicators_in_columns")
     if option in ("delimiter", "decimal") and value in _MARKS:
         return session.say(f"mark_{_MARKS[value]}")
-    return str(value)
+    return "–".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -4,11 +4,11 @@ import streamlit as st
 
 from pcarank.app.columns import dimensions_of
 from pcarank.app.controls import choose, control, tied
-from pcarank.app.session import Opened, Session
+from pcarank.app.session import Preview, Session
 from pcarank.spec import CHOICES, MOST_GRADES, RULES, Column
 
 
-def choose_options(session: Session, opened: Opened) -> None:
+def choose_options(session: Session, preview: Preview) -> None:
     st.subheader(session.say("step_options"), anchor=False)
     method, rule, amount = st.columns([3, 2, 1], gap="medium")
     with method:
@@ -21,7 +21,7 @@ def choose_options(session: Session, opened: Opened) -> None:
             control(session, st.number_input, "share", format="%g", **limits)
         elif chosen == "count":
             control(session, st.number_input, "count", min_value=1)
-    choices = session.settings.columns.choices(opened.guesses)
+    choices = session.settings.columns.choices(preview.guesses)
     with st.expander(session.say("more_options"), key="more_options"):
         options = ("missing", "rotation", "convention")
         for option, place in zip(options, st.columns(3, gap="medium"), strict=True):

@@ -27,7 +27,9 @@ def show_results(session: Session, outcome: Outcome, shown: Sequence[Note]) -> R
     blocks.sort(key=lambda block: 2 if isinstance(block, str) else block.title != ranking)
     with st.container():
         show_blocks([heading])
-        show_notes(session, (note for note in result.notes if note not in shown))
+        show_notes(
+            session, (note for note in result.notes if note.key not in {s.key for s in shown})
+        )
     show_blocks(blocks)
     with st.container(border=True):
         checks = _show_robustness(session, outcome)

@@ -1,0 +1,71 @@
+"""The record of decisions, as a table and as the study that repeats them."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pcarank.load import Dataset
+from pcarank.messages import Lang
+from pcarank.spec import Spec, to_toml
+from pcarank.spec.decisions import Decisions, joined_values, value_of
+
+_MOST_COLUMNS_SPELLED_OUT = 200
+_OF_THE_FILE = ("sheet", "header_row", "transpose", "encoding", "delimiter", "decimal")
+
+
+def decisions_frame(decisions: Decisions, lang: Lang = "en") -> pd.DataFrame:
+    rows = [
+        (
+            d.subject,
+            list(d.value) if isinstance(d.value, tuple) else d.value,
+            d.source,
+            d.reason.text(lang),
+        )
+        for d in decisions
+    ]
+    return pd.DataFrame(rows, columns=["subject", "value", "source", "reason"])
+
+
+def settled_spec(dataset: Dataset) -> Spec:
+    """The options, with what was decided where they were silent."""
+    spec, decisions = dataset.spec, dataset.decisions()
+    reading: dict[str, Any] = {key: value_of(decisions, key) for key in _OF_THE_FILE}
+    reading["drop_rows"] = tuple(joined_values(decisions, "drop_rows"))
+    columns, exclude = tuple(value_of(decisions, "columns")), spec.exclude
+    if spec.dimensions or (spec.columns is None and len(columns) > _MOST_COLUMNS_SPELLED_OUT):
+        left_out = joined_values(decisions, "exclude")
+        columns, exclude = spec.columns, tuple(dict.fromkeys(left_out))  # type: ignore[assignment]
+    return replace(
+        spec,
+        id=value_of(decisions, "id"),
+        time=value_of(decisions, "time"),
+        columns=columns,
+        exclude=exclude,
+        reading=replace(spec.reading, **reading),
+    )
+
+
+def study_toml(dataset: Dataset, folder: Path | None, **changes: Any) -> str:
+    """For a file in `folder`, or beside the data."""
+    settled, given = replace(settled_spec(dataset), **changes), dataset.spec.options()
+    inferred = [
+        key for key in settled.options() if key in vars(settled.reading) and key not in given
+    ]
+    return to_toml(settled, _data_path(dataset, folder), inferred)
+
+
+def _data_path(dataset: Dataset, folder: Path | None) -> str | None:
+    location = dataset.origin.location
+    if location is None:
+        return dataset.origin.name
+    if folder is None:
+        # Beside a pattern is in the last of its folders that really is one.
+        folder = next(parent for parent in location.parents or [location] if parent.is_dir())
+    try:
+        return Path(os.path.relpath(location, folder)).as_posix()
+    except ValueError:
+        # On Windows, no relative path leads to another drive.
+        return location.as_posix()

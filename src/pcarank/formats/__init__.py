@@ -1,0 +1,1 @@
+"""Files as cells. A format is told how to read, and guesses nothing."""

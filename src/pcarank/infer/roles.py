@@ -1,0 +1,168 @@
+"""Which column names the rows, which gives the period or weights, and which are indicators."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcarank.infer.labels import LabelColumns
+from pcarank.infer.levels import roles_of_levels
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import LeftOut
+from pcarank.messages.remedies import Remedy
+from pcarank.spec import Column, Spec
+from pcarank.spec.decisions import Decision
+from pcarank.spec.names import ColumnFinder, stray_columns
+from pcarank.support.arrays import Ints
+from pcarank.table.table import Table
+from pcarank.table.tally import Kind
+
+_DIRECTION_IF_WEIGHED = {"identifier": "+", "period": "+", "rank": "-"}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Positions of columns in a table."""
+
+    id: int | None
+    time: int | None
+    row_weights: int | None
+    indicators: Ints
+    unused: dict[int, str]
+    """Why a column is left out: text, date, empty, identifier, period, rank or excluded."""
+    period_candidates: tuple[int, ...]
+    """Columns that would make the table a panel, if they tell repeated labels apart."""
+    label_columns: tuple[int, ...]
+    """The columns of names, codes and periods."""
+    is_named: bool
+    """Whether the rows have more to go by than their numbers."""
+
+    @property
+    def positions(self) -> Ints:
+        """The indicators, then the row weights if any."""
+        if self.row_weights is None:
+            return self.indicators
+        return np.append(self.indicators, self.row_weights)
+
+    def decisions(self, table: Table, spec: Spec, time: int | None) -> list[Decision]:
+        names = table.names
+        found = [Decision(key, getattr(spec, key)) for key in ("row_weights", "exclude")]
+        found = [decision for decision in found if decision.value]
+        if self.id is not None:
+            reason = () if spec.id is not None else (Text("reasons.id"),)
+            found.append(Decision("id", names[self.id], *reason))
+        reason = () if spec.columns is not None or spec.dimensions else (Text("reasons.columns"),)
+        found.append(Decision("columns", [names[p] for p in self.indicators.tolist()], *reason))
+        by_reason: dict[str, list[Column]] = {}
+        for position, why in sorted(self.unused.items()):
+            if why != "excluded" and position != time:
+                by_reason.setdefault(why, []).append(names[position])
+        for why, columns in by_reason.items():
+            remedies = [
+                Remedy(
+                    "remedies.weigh",
+                    {"directions": {name: _DIRECTION_IF_WEIGHED[why]}},
+                    column=name,
+                )
+                for name in columns[:3]
+                if why in _DIRECTION_IF_WEIGHED and not spec.dimensions
+            ]
+            note = LeftOut(f"notes.{why}_columns", *remedies, columns=columns)
+            found.append(Decision("exclude", columns, note))
+        return found
+
+
+def assign_roles(table: Table, spec: Spec, levels: Sequence[Column], is_array: bool) -> Roles:
+    """`levels` were a pandas index. An array holds nothing but indicators."""
+    finder = ColumnFinder(table.names)
+    given = {
+        option: finder.find(name, option)
+        for option in ("id", "time", "row_weights")
+        if (name := getattr(spec, option)) is not None
+    }
+    excluded = finder.find_all(spec.exclude, "exclude")
+    listed = _listed_indicators(finder, spec)
+    described = finder.find_all(spec.directions, "directions")
+    if not isinstance(spec.unscaled, bool):
+        described += finder.find_all(spec.unscaled, "unscaled")
+    claimed = {*(listed or ()), *described} - set(excluded)
+    _check_one_role_each(table, given, claimed)
+    spoken_for = {*given.values(), *claimed, *excluded}
+    if spare := [p for p in finder.find_all(levels, "id") if p not in spoken_for]:
+        given |= roles_of_levels(table, spare, given)
+        excluded += [level for level in spare if level not in given.values()]
+
+    columns = LabelColumns(table, {*given.values(), *claimed}, given.get("time"), is_array)
+    unused = dict(columns.reasons)
+    free = table.kinds == Kind.NUMBER
+    free[[*given.values(), *unused, *excluded]] = False
+    if spec.columns is None:
+        serials = columns.serial_numbers(np.flatnonzero(free))
+        unused |= dict.fromkeys(serials, "identifier")
+        free[serials] = False
+    labels = [p for p, why in unused.items() if why not in ("empty", "rank")]
+    labels += [given[option] for option in ("id", "time") if option in given]
+    unused |= dict.fromkeys(excluded, "excluded")
+    id_column = given["id"] if "id" in given else columns.best_id(unused)
+    periods = tuple(p for p in columns.periods if p != id_column and p not in excluded)
+
+    if listed is None:
+        free[list(claimed)] = True
+        indicators = np.flatnonzero(free)
+    else:
+        indicators = np.array([p for p in listed if p in claimed], dtype=np.intp)
+        _check_all_listed(table, spec, np.flatnonzero(free).tolist(), listed, claimed)
+        if spec.columns is not None:
+            unused = dict.fromkeys([*unused, *np.flatnonzero(free).tolist()], "excluded")
+            unused = {p: why for p, why in unused.items() if p not in claimed}
+        else:
+            indicators.sort()
+    empty = [p for p in claimed if table.kinds[p] == Kind.EMPTY]
+    if empty:
+        unused |= dict.fromkeys(empty, "empty")
+        indicators = indicators[~np.isin(indicators, empty)]
+    return Roles(
+        id_column,
+        given.get("time"),
+        given.get("row_weights"),
+        indicators,
+        {p: why for p, why in unused.items() if p != id_column},
+        periods,
+        tuple(sorted(labels)),
+        id_column is not None or _has_named_index(table),
+    )
+
+
+def _has_named_index(table: Table) -> bool:
+    index = table.labels(None, np.arange(min(table.n_rows, 1)))
+    return index.name is not None or index.dtype.kind not in "iu"
+
+
+def _listed_indicators(finder: ColumnFinder, spec: Spec) -> list[int] | None:
+    if spec.columns is not None:
+        return list(dict.fromkeys(finder.find_all(spec.columns, "columns")))
+    if spec.dimensions:
+        members = (name for names in spec.dimensions.values() for name in names)
+        return list(dict.fromkeys(finder.find_all(members, "dimensions")))
+    return None
+
+
+def _check_one_role_each(table: Table, given: dict[str, int], claimed: set[int]) -> None:
+    seen = dict.fromkeys(claimed.intersection(given.values()), "columns")
+    for option, position in given.items():
+        if position in seen:
+            column = table.columns[position]
+            raise DataError("errors.two_roles", column=column, first=seen[position], second=option)
+        seen[position] = option
+
+
+def _check_all_listed(
+    table: Table, spec: Spec, numeric: list[int], listed: list[int], claimed: set[int]
+) -> None:
+    """No direction may go unused, and no numeric column may miss the dimensions unnoticed."""
+    unlisted = {p for p in claimed.difference(listed) if table.kinds[p] != Kind.EMPTY}
+    if spec.columns is None and (strays := sorted({*numeric, *unlisted}.difference(listed))):
+        raise stray_columns("errors.in_no_dimension", list(table.columns[strays]))
+    if unlisted:
+        raise stray_columns("errors.not_an_indicator", list(table.columns[sorted(unlisted)]))

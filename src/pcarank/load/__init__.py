@@ -1,0 +1,35 @@
+"""The way in: from any input to a table, and the record of all that was decided about it.
+
+No other package imports `formats`, `infer` or `table`.
+"""
+
+from pcarank.formats.memory import is_dask_frame
+from pcarank.formats.sources import Upload, input_paths
+from pcarank.infer.panel import Panel, period_remedies
+from pcarank.infer.roles import Roles
+from pcarank.load.dataset import Dataset, interpret
+from pcarank.load.opened import Opened, Origin
+from pcarank.load.opening import open_data
+from pcarank.load.replay import expectations, open_as_recorded, worth_recording
+from pcarank.table.table import BlockTask, Table
+from pcarank.table.tally import Kind
+
+__all__ = [
+    "BlockTask",
+    "Dataset",
+    "Kind",
+    "Opened",
+    "Origin",
+    "Panel",
+    "Roles",
+    "Table",
+    "Upload",
+    "expectations",
+    "input_paths",
+    "interpret",
+    "is_dask_frame",
+    "open_as_recorded",
+    "open_data",
+    "period_remedies",
+    "worth_recording",
+]

@@ -1,0 +1,166 @@
+"""How one file is to be parsed. Each format's library is imported only for that format."""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from pcarank.formats import text
+from pcarank.formats.grids import Grid, GridPartition
+from pcarank.formats.sources import Source
+from pcarank.formats.splitting import WHITE_SPACE, records, with_simple_delimiter
+from pcarank.infer.body import filled_rows, find_body
+from pcarank.infer.decimals import SAMPLED_ROWS, infer_decimal
+from pcarank.infer.dialect import encoding_sample, infer_delimiter, infer_encoding
+from pcarank.infer.layout import Layout, find_layout, head_of, last_line
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
+from pcarank.spec import ReadOptions
+from pcarank.spec.decisions import Decision, Decisions
+from pcarank.support.writing import written
+from pcarank.table.cells import UNPROVEN, joined
+from pcarank.table.chunks import FindBody, RawPartition
+from pcarank.table.partitions import Part
+
+if TYPE_CHECKING:
+    from pcarank.formats.workbooks import Workbook
+
+_DELIMITER_NAMES = {"\\t": "\t", "tab": "\t", "space": WHITE_SPACE, "whitespace": WHITE_SPACE}
+_SAMPLED_CELLS = 200_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    part: Part
+    partitions: Sequence[RawPartition]
+    find_body: FindBody
+    decisions: Decisions
+    sheets: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
+
+
+def plan_text(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:
+    encoding = Decision("encoding", options.encoding)
+    if options.encoding is None:
+        encoding = infer_encoding(encoding_sample(source), expected.encoding)
+    encoding = replace(encoding, value=text.codec_for(encoding.value, source.read(0, 4)))
+    partitions = text.cut(source, encoding.value)
+    head = partitions[0].head(last_line(options.header_row))
+    if (typed := options.delimiter) is None:
+        delimiter = infer_delimiter(head)
+    else:
+        delimiter = Decision("delimiter", _DELIMITER_NAMES.get(typed.lower(), typed))
+    data, simple = with_simple_delimiter(head.encode(), delimiter.value)
+    rows, lines, _ = records(data.decode(), simple, 1)
+    cells = pa.array(list(itertools.chain.from_iterable(rows)), pa.string())
+    decimal = decimal_of([cells], options, expected, delimiter.value)
+    top, aligned = head_of(rows, options.header_row), delimiter.value in (WHITE_SPACE, "\t")
+    layout = find_layout(top, lines[: len(top)], decimal.value, options.header_row, aligned)
+
+    spaced = simple != WHITE_SPACE and f'{delimiter.value} "' in head
+    partitions = [
+        replace(partition, delimiter=delimiter.value, width=len(layout.names), spaced_quotes=spaced)
+        for partition in (partitions if layout.body < len(rows) else ())
+    ]
+    if partitions:
+        partitions[0] = replace(partitions[0], skipped_lines=lines[layout.body] - 1)
+    is_open = (
+        options.decimal is None and delimiter.value != "," and not re.search(r"\d[.,]\d", head)
+    )
+    part = Part(source.name, layout.names, UNPROVEN if is_open else decimal.value, "reading.line")
+    decisions = (encoding, delimiter, decimal, layout.decision)
+    return Plan(part, partitions, partial(find_body, layout, part.row_word), decisions)
+
+
+def plan_parquet(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:
+    from pcarank.formats.parquet import ParquetFile
+
+    file = ParquetFile(source)
+    decimal = decimal_of(file.text_columns(SAMPLED_ROWS), options, expected)
+    part = Part(source.name, file.names, decimal.value)
+    return Plan(part, file.partitions(), filled_rows, (decimal,), levels=file.level_columns)
+
+
+def plan_workbook(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:
+    from pcarank.formats.workbooks import Workbook, sheet_remedies
+
+    book = Workbook(source)
+    if options.sheet is not None:
+        sheet = Decision("sheet", book.find(options.sheet))
+        plan = _plan_sheet(book, sheet.value, options, expected)[0]
+    else:
+        known = [expected.sheet] if expected.sheet in book.names else []
+        name, plan = _first_with_table(book, known or book.visible or book.names, options, expected)
+        reason: Text = Text("reasons.only_sheet")
+        if others := [other for other in book.visible if other != name]:
+            reason = Note(
+                "reading.other_sheets", *sheet_remedies(others), sheet=name, others=others
+            )
+        sheet = Decision("sheet", name, reason)
+    part = replace(plan.part, name=source.name)
+    return replace(plan, part=part, decisions=(sheet, *plan.decisions), sheets=book.names)
+
+
+def grid_layout(rows: Grid, first_line: int, decimal: str, options: ReadOptions) -> Layout:
+    head = [[written(cell, decimal) for cell in row] for row in head_of(rows, options.header_row)]
+    return find_layout(head, range(first_line, first_line + len(head)), decimal, options.header_row)
+
+
+def plan_grid(rows: Grid, first_line: int, layout: Layout, part: Part) -> Plan:
+    body = GridPartition(
+        rows[layout.body :], first_line + layout.body, len(layout.names), part.decimal
+    )
+    return Plan(part, [body], partial(find_body, layout, part.row_word), ())
+
+
+def decimal_of(
+    texts: Sequence[pa.Array],
+    options: ReadOptions,
+    expected: ReadOptions,
+    delimiter: str | None = None,
+) -> Decision:
+    if options.decimal is not None:
+        return Decision("decimal", options.decimal)
+    if not any(map(len, texts)):
+        return Decision("decimal", ".", Text("reasons.no_commas"))
+    return infer_decimal(joined(texts), delimiter, expected.decimal)
+
+
+def _first_with_table(
+    book: "Workbook", names: Iterable[object], options: ReadOptions, expected: ReadOptions
+) -> tuple[str, Plan]:
+    """Covers and lists of contents are passed over, unless there is nothing better."""
+    lesser: list[tuple[int, str, Plan]] = []
+    for name in map(str, names):
+        try:
+            plan, rows, columns = _plan_sheet(book, name, options, expected)
+        except DataError as error:
+            if len(book.visible) > 1 and error.code in ("no_rows", "no_such_header_row"):
+                continue
+            raise
+        if columns >= 2 and rows >= 3:
+            return name, plan
+        lesser.append((columns * rows, name, plan))
+    if not lesser:
+        raise DataError("reading.no_rows")
+    return max(lesser, key=lambda entry: entry[0])[1:]
+
+
+def _plan_sheet(
+    book: "Workbook", name: str, options: ReadOptions, expected: ReadOptions
+) -> tuple[Plan, int, int]:
+    """With its number of rows, and of numeric columns."""
+    sheet = book.sheet(name)
+    cells = itertools.islice(itertools.chain.from_iterable(sheet.rows), _SAMPLED_CELLS)
+    texts = pa.array([cell for cell in cells if isinstance(cell, str)], pa.string())
+    decimal = decimal_of([texts], options, expected)
+    layout = grid_layout(sheet.rows, sheet.first_line, decimal.value, options)
+    sheet.fill_merged(layout.body)
+    plan = plan_grid(sheet.rows, sheet.first_line, layout, Part(name, layout.names, decimal.value))
+    plan = replace(plan, decisions=(decimal, layout.decision))
+    return plan, len(sheet.rows) - layout.body, len(layout.numeric)

@@ -1,0 +1,72 @@
+"""Reading new rows as the rows of a fit were read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from pcarank.infer.row_labels import is_row_number
+from pcarank.load.opened import Opened
+from pcarank.load.opening import open_data
+from pcarank.messages.errors import DataError
+from pcarank.messages.notes import Note
+from pcarank.spec import Column, ReadOptions, Spec
+from pcarank.spec.decisions import Decision, Decisions, joined_values, value_of
+from pcarank.spec.names import ColumnFinder
+
+_SHAPING = ("sheet", "header_row", "transpose", "delimiter", "decimal")
+_RECORDED = (*_SHAPING, "encoding", "keep_totals", "percents")
+
+
+def worth_recording(decisions: Decisions) -> Decisions:
+    """What bears on other files. Of rows, that is only the labels that the user gave."""
+    of_rows = [
+        replace(decision, value=[label for label in decision.value if not is_row_number(label)])
+        for decision in decisions
+        if decision.subject in ("drop_rows", "keep_rows") and decision.source == "given"
+    ]
+    return (*(decision for decision in decisions if decision.subject in _RECORDED), *of_rows)
+
+
+def expectations(recorded: Decisions) -> ReadOptions:
+    single = {
+        key: value_of(recorded, key) for key in ("sheet", "encoding", "decimal", "keep_totals")
+    }
+    lists = {key: joined_values(recorded, key) for key in ("drop_rows", "keep_rows")}
+    return Spec.of(**single, **lists).reading
+
+
+def open_as_recorded(
+    data: object, spec: Spec, recorded: Decisions, expected: ReadOptions, client: Any
+) -> Opened:
+    """With the options that the fit was given, unless those do not yield `spec.columns`."""
+
+    def opened_with(options: ReadOptions) -> Opened:
+        return open_data(data, options, client, expected, (spec.id, spec.time))
+
+    carried = {
+        decision.subject: decision.value
+        for decision in recorded
+        if decision.subject in _SHAPING
+        and decision.source == "given"
+        and getattr(spec.reading, decision.subject) is None
+    }
+    if not carried:
+        return opened_with(spec.reading)
+    failure: DataError | None = None
+    try:
+        as_fitted = opened_with(replace(spec.reading, **carried))
+        if _has_columns(as_fitted, spec.columns or ()):
+            return as_fitted
+    except DataError as error:
+        failure = error
+    opened = opened_with(spec.reading)
+    is_another_sheet = "sheet" in carried and opened.origin.sheets[1:] and failure is not None
+    if failure is not None and (is_another_sheet or not _has_columns(opened, spec.columns or ())):
+        raise failure
+    note = Note("reading.read_otherwise")
+    return replace(opened, decisions=(*opened.decisions, Decision("as_fitted", False, note)))
+
+
+def _has_columns(opened: Opened, names: Sequence[Column]) -> bool:
+    finder = ColumnFinder(opened.table.names)
+    return all(finder.get(name) is not None for name in names)

@@ -1,0 +1,247 @@
+"""The options of a study: checked here, whichever interface they come from."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral
+from typing import Any
+
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, nearest, suggestion
+from pcarank.spec.checks import (
+    as_mapping,
+    flag,
+    invalid,
+    is_flag,
+    is_list,
+    is_number,
+    known_option,
+    one_of_any_case,
+    some_text,
+    whole_number,
+)
+
+Column = Hashable
+Direction = str | float | tuple[float, float]
+
+CHOICES = {
+    "method": ("abs", "squared", "oecd", "composite", "factor"),
+    "rotation": ("varimax", "none"),
+    "convention": ("standard", "textbook", "mathmodels", "princomp"),
+    "missing": ("skip", "error", "mean", "median", "interpolate"),
+}
+RULES = ("kaiser", "elbow", "parallel", "all")
+RANKING_COLUMNS = ("rank", "score", "score_100", "grade")
+MOST_GRADES = 100
+_SINGLE_COLUMNS = ("id", "time", "row_weights")
+_SIGN_MEANT_BY = {
+    **dict.fromkeys(("+", "benefit", "positive", "max", "正向"), "+"),
+    **dict.fromkeys(("-", "cost", "negative", "min", "负向", "逆向"), "-"),
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. `None` leaves the choice to the reader."""
+
+    sheet: str | int | None = None
+    """A sheet's name, or its number from 1."""
+    header_row: int | tuple[int, int] | None = None
+    """The header's line or sheet row, from 1 as the user sees it, or its first and last; 0 for
+    no header."""
+    transpose: bool | None = None
+    """Whether indicators are in rows. Left unset, a file that looks so gets a suggestion."""
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    keep_totals: bool = False
+    drop_rows: tuple[Hashable, ...] = ()
+    keep_rows: tuple[Hashable, ...] = ()
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Checked options. `Spec.of` makes one; `pcarank.evaluate` describes each field."""
+
+    id: Column | None = None
+    time: Column | None = None
+    row_weights: Column | None = None
+    columns: tuple[Column, ...] | None = None
+    exclude: tuple[Column, ...] = ()
+    unscaled: tuple[Column, ...] | bool = False
+    method: str = "abs"
+    components: int | float | str = 0.85
+    rotation: str = "varimax"
+    convention: str = "standard"
+    missing: str = "skip"
+    grades: int | tuple[float, ...] | None = None
+    seed: int = 0
+    directions: Mapping[Column, Direction] = field(default_factory=dict)
+    dimensions: Mapping[str, tuple[Column, ...]] = field(default_factory=dict)
+    dimension_weights: Mapping[str, float] = field(default_factory=dict)
+    reading: ReadOptions = ReadOptions()
+
+    @classmethod
+    def of(cls, **options: object) -> "Spec":
+        """Check options as a user gives them. `None` stands for the default."""
+        checked: dict[str, Any] = {}
+        for key, value in options.items():
+            known_option(key, _CHECKS)
+            if value is not None:
+                checked[key] = _CHECKS[key](key, value)
+        reading = ReadOptions(**{key: checked.pop(key) for key in READING if key in checked})
+        spec = cls(**checked, reading=reading)
+        _check_dimension_weights(spec)
+        return spec
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Every option, with the user's own names for columns and rows."""
+        return {key: value for key, value in vars(self).items() if key != "reading"} | vars(
+            self.reading
+        )
+
+    def options(self) -> dict[str, Any]:
+        """The options that are set, as plain values that `Spec.of`, TOML and JSON take."""
+        given = self.given
+        given |= {key: str(given[key]) for key in _SINGLE_COLUMNS if isinstance(given[key], tuple)}
+        return {
+            key: _plain(value)
+            for key, value in given.items()
+            if value not in (None, (), {}) and (value is not False or key == "transpose")
+        }
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        # A tuple within a list can only be a column's name.
+        return [str(item) if isinstance(item, tuple) else _plain(item) for item in value]
+    return value if isinstance(value, str | int | float) else str(value)
+
+
+def _column(option: str, value: object) -> Column:
+    if isinstance(value, bool) or not isinstance(value, Hashable):
+        raise invalid(option, value, "column")
+    return value
+
+
+def _columns(option: str, value: Any) -> tuple[Column, ...]:
+    return tuple(_column(option, name) for name in (value if is_list(value) else [value]))
+
+
+def _direction(column: Column, value: Any) -> Direction:
+    if isinstance(value, str):
+        word = value.strip().replace("−", "-")
+        if word in ("+", "-"):
+            return word
+        near = nearest(word, _SIGN_MEANT_BY)
+        hint = "" if near is None else Text("common.did_you_mean", nearest=_SIGN_MEANT_BY[near])
+        raise DataError("errors.bad_direction", column=column, value=repr(value), hint=hint)
+    if is_number(value):
+        return float(value)
+    bounds = list(value) if is_list(value) else []
+    if len(bounds) != 2 or not all(map(is_number, bounds)):
+        raise DataError("errors.bad_direction", column=column, value=repr(value), hint="")
+    low, high = map(float, bounds)
+    if low > high:
+        raise DataError("errors.reversed_interval", column=column, low=low, high=high)
+    return low, high
+
+
+def _components(option: str, value: Any) -> int | float | str:
+    number = value
+    if isinstance(value, str):
+        typed = value.strip()
+        try:
+            percent = typed.endswith(("%", "％"))
+            number = (
+                float(typed[:-1]) / 100
+                if percent
+                else int(typed)
+                if typed.isdigit()
+                else float(typed)
+            )
+        except ValueError:
+            return one_of_any_case(option, typed, RULES)
+        if percent and number > 1:
+            raise invalid(option, value, "components")
+    if not is_number(number) or number <= 0 or (number > 1 and number != int(number)):
+        raise invalid(option, value, "components")
+    return int(number) if isinstance(number, Integral) or number > 1 else float(number)
+
+
+def _grades(option: str, value: Any) -> int | tuple[float, ...]:
+    if isinstance(value, Integral) and 2 <= int(value) <= MOST_GRADES:
+        return int(value)
+    cuts = list(value) if is_list(value) else []
+    usable = all(is_number(cut) and 0 <= cut <= 100 for cut in cuts)
+    if not cuts or not usable or len(set(cuts)) < len(cuts):
+        raise invalid(option, value, "grades")
+    return tuple(sorted(map(float, cuts)))
+
+
+def _header_row(option: str, value: Any) -> int | tuple[int, int]:
+    if not is_list(value):
+        return whole_number(option, value)
+    rows = [whole_number(option, row, least=1) for row in value]
+    if len(rows) != 2 or rows[0] > rows[1]:
+        raise invalid(option, value, "header_rows")
+    return rows[0], rows[1]
+
+
+def _dimensions(option: str, value: object) -> dict[str, tuple[Column, ...]]:
+    dimensions = {str(name): _columns(option, of) for name, of in as_mapping(option, value).items()}
+    for name, members in dimensions.items():
+        if name in RANKING_COLUMNS:
+            raise DataError("errors.reserved_dimension", name=name)
+        if not members:
+            raise DataError("errors.empty_dimension", name=name)
+    return dimensions
+
+
+def _dimension_weights(option: str, value: object) -> dict[str, float]:
+    weights = as_mapping(option, value)
+    usable = all(is_number(weight) and weight >= 0 for weight in weights.values())
+    if not usable or (weights and not sum(weights.values())):
+        raise invalid(option, value, "weights")
+    return {str(name): float(weight) for name, weight in weights.items()}
+
+
+def _check_dimension_weights(spec: Spec) -> None:
+    if not spec.dimension_weights:
+        return
+    if not spec.dimensions:
+        raise DataError("errors.weights_without_dimensions")
+    for name in spec.dimension_weights:
+        if name not in spec.dimensions:
+            hint = suggestion(name, spec.dimensions)
+            raise DataError("errors.unknown_dimension", name=name, hint=hint)
+    if unweighted := [name for name in spec.dimensions if name not in spec.dimension_weights]:
+        raise DataError("errors.unweighted_dimensions", names=unweighted)
+
+
+READING = tuple(option.name for option in fields(ReadOptions))
+_CHECKS: dict[str, Any] = {
+    **dict.fromkeys(_SINGLE_COLUMNS, _column),
+    **dict.fromkeys(("columns", "exclude", "drop_rows", "keep_rows"), _columns),
+    **dict.fromkeys(CHOICES, lambda key, value: one_of_any_case(key, value, CHOICES[key])),
+    "seed": whole_number,
+    "header_row": _header_row,
+    **dict.fromkeys(("transpose", "keep_totals"), flag),
+    **dict.fromkeys(("encoding", "delimiter"), some_text),
+    "unscaled": lambda key, value: bool(value) if is_flag(value) else _columns(key, value),
+    "directions": lambda key, value: {
+        column: _direction(column, direction)
+        for column, direction in as_mapping(key, value).items()
+    },
+    "components": _components,
+    "grades": _grades,
+    "dimensions": _dimensions,
+    "dimension_weights": _dimension_weights,
+    "sheet": lambda key, value: (
+        value if isinstance(value, str) else whole_number(key, value, least=1)
+    ),
+    "decimal": lambda key, value: one_of_any_case(key, value, (".", ",")),
+}
+OPTIONS = tuple(_CHECKS)

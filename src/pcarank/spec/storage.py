@@ -1,0 +1,64 @@
+"""A study as versioned TOML. docs/reference.md describes the format."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pcarank.messages.errors import DataError, error_source
+from pcarank.spec.checks import is_list, some_text, whole_number
+from pcarank.spec.options import Spec
+
+FORMAT = 2
+
+
+def to_toml(spec: Spec, data: str | None = None, inferred: Iterable[str] = ()) -> str:
+    """`inferred` are the options that were found in `data`, and so hold for no other file."""
+    import tomli_w
+
+    head = {"format": FORMAT, "data": data, "inferred": list(inferred)}
+    text = tomli_w.dumps({key: value for key, value in head.items() if value} | spec.options())
+    return re.sub(r"\[\n((?:    .*,\n){1,40})\]", _on_one_line, text)
+
+
+def _on_one_line(array: re.Match[str]) -> str:
+    return "[" + array[1].strip().replace(",\n    ", ", ").removesuffix(",") + "]"
+
+
+def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
+    """The checked options of a TOML study, to pass on as `evaluate(**load_spec(path))`.
+
+    Its `data`, if any, is taken relative to the TOML file. Give other `data` to apply the study to
+    that, without what was inferred about the reading of its own file.
+    """
+    path = Path(path)
+    with error_source(str(path)):
+        try:
+            options = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise DataError("errors.cannot_open", reason=error.strerror) from None
+        except UnicodeDecodeError:
+            raise DataError("errors.spec_encoding") from None
+        except (ValueError, RecursionError) as error:
+            raise DataError("errors.spec_syntax", reason=str(error)) from None
+        version = whole_number("format", options.pop("format", FORMAT), least=1)
+        if version > FORMAT:
+            raise DataError("errors.newer_format", found=version, known=FORMAT)
+        # Format 1 has no `inferred`, and is otherwise the same.
+        own, inferred = options.pop("data", None), options.pop("inferred", [])
+        if not is_list(inferred):
+            raise DataError("errors.expected_list", option="inferred", value=repr(inferred))
+        Spec.of(**options)
+        own = None if own is None else path.parent / some_text("data", own)
+    if data is not None and not _is_same_path(data, own):
+        options = {key: value for key, value in options.items() if key not in inferred}
+    data = own if data is None else data
+    return options if data is None else {**options, "data": data}
+
+
+def _is_same_path(data: object, own: Path | None) -> bool:
+    if own is None or not isinstance(data, str | os.PathLike):
+        return False
+    return os.path.realpath(data) == os.path.realpath(own)

@@ -1,0 +1,83 @@
+"""Tables whose rows stay on a Dask cluster."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import dask
+import numpy as np
+import pandas as pd
+
+from pcarank.support.arrays import Ints
+from pcarank.support.strings import as_labels
+from pcarank.table.partitioned import PartitionedTable
+from pcarank.table.partitions import Part, Partition, PartitionSummary
+from pcarank.table.table import BlockTask, Outcome
+
+_MERGED_AT_ONCE = 8
+_HASHES_KEPT = 1024
+
+
+class ClusterTable(PartitionedTable):
+    remote = True
+
+    def __init__(self, parts: Sequence[Part], delayed: list[tuple[int, Any]], client: Any) -> None:
+        """`delayed` has each partition, yet to be computed, with the number of its part."""
+        self._scheduler = {} if client is None else {"scheduler": client}
+        summaries = self._each(_summary, [(partition,) for _, partition in delayed])
+        super().__init__(parts, ((*job, of) for job, of in zip(delayed, summaries, strict=True)))
+
+    def map(self, positions: Ints, task: BlockTask[Outcome]) -> Iterator[Outcome]:
+        return itertools.chain.from_iterable(self._each(_mapped, self._jobs(positions, task)))
+
+    def reduce(
+        self,
+        positions: Ints,
+        task: BlockTask[Outcome],
+        merge: Callable[[Outcome, Outcome], Outcome],
+    ) -> Outcome:
+        merged = dask.delayed(functools.partial(functools.reduce, merge))
+        level = [merged(dask.delayed(_mapped)(*job)) for job in self._jobs(positions, task)]
+        while len(level) > 1:
+            starts = range(0, len(level), _MERGED_AT_ONCE)
+            level = [merged(level[start : start + _MERGED_AT_ONCE]) for start in starts]
+        outcome: Outcome = self._computed(level)[0]
+        return outcome
+
+    def distinct(self, position: int) -> int:
+        """Exact for few labels; for many, estimated within about 3% from their smallest hashes."""
+        jobs = [(p.partition, int(self._picks[p.part][position])) for p in self._placed]
+        smallest = np.unique(np.concatenate(list(self._each(_smallest_hashes, jobs))))
+        if len(smallest) < _HASHES_KEPT:
+            return len(smallest)
+        return min(round(_HASHES_KEPT * 2**64 / int(smallest[_HASHES_KEPT - 1])), self.n_rows)
+
+    def _jobs(self, positions: Ints, task: BlockTask[Any]) -> list[tuple[Any, ...]]:
+        # Inside a partial, Dask does not look into the task for graphs of its own.
+        opaque = functools.partial(task)
+        return [
+            (p.partition, self._picks[p.part][positions], p.first_row, opaque) for p in self._placed
+        ]
+
+    def _each(self, work: Callable[..., Outcome], jobs: list[tuple[Any, ...]]) -> Iterable[Outcome]:
+        return self._computed([dask.delayed(work)(*job) for job in jobs])
+
+    def _computed(self, tasks: list[Any]) -> list[Any]:
+        return list(dask.compute(*tasks, **self._scheduler))
+
+
+def _summary(partition: Partition) -> PartitionSummary:
+    return partition.summary
+
+
+def _mapped(
+    partition: Partition, columns: Ints, first_row: int, task: BlockTask[Outcome]
+) -> list[Outcome]:
+    blocks = partition.blocks(len(columns))
+    return [task(partition.numbers(columns, rows), first_row + rows.start) for rows in blocks]
+
+
+def _smallest_hashes(partition: Partition, column: int) -> "np.ndarray[Any, np.dtype[np.uint64]]":
+    labels = as_labels(partition.labels(column, None)).dropna().unique().astype(str)
+    return np.unique(pd.util.hash_array(labels.to_numpy(object)))[:_HASHES_KEPT]

@@ -115,6 +115,8 @@ class StatisticalFile:
         for name in dates:
             if (unit := _STATA_PERIOD.match(formats[name])) and unit[1] in _PERIODS_BEFORE_1970:
                 frame[name] = _periods(frame[name], unit[1])
+            elif unit and frame[name].dtype.kind == "f" and (frame[name] % 1 == 0).all():
+                frame[name] = frame[name].astype("int64")
         return frame, about
 
     def _spss_weight(self, about: Any) -> str | None:

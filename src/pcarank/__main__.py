@@ -1,6 +1,7 @@
 import gc
 
 from pcarank.cli import main
+from pcarank.cli.console import reporting_io
 
 
 def run() -> None:
@@ -8,7 +9,9 @@ def run() -> None:
     # Looking for cycles among imported modules, as they load and at exit, takes a fifth of a run.
     gc.set_threshold(200_000)
     try:
-        main(prog_name="pcarank")
+        # For --help and --version, which print before a language is known.
+        with reporting_io("en"):
+            main(prog_name="pcarank")
     finally:
         gc.freeze()
 

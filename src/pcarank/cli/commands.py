@@ -1,5 +1,6 @@
 """`pcarank rank` and `pcarank score`."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -22,7 +23,7 @@ from pcarank.model import load_model
 from pcarank.result import Result
 from pcarank.spec import Spec
 from pcarank.spec.names import ColumnFinder
-from pcarank.support.atomic import check_target, replacing
+from pcarank.support.atomic import check_target, expanded, replacing
 
 _CONNECT_SECONDS = 10
 
@@ -64,8 +65,7 @@ def rank(
                 result.model.save(save_model)
                 written.append(save_model)
             if save_spec is not None:
-                with replacing(save_spec) as file:
-                    file.write(result.to_toml(save_spec.parent).encode())
+                _save_spec(result, save_spec)
                 written.append(save_spec)
             if figures is not None:
                 result.save_figures(figures, lang, checks or False)
@@ -104,6 +104,15 @@ def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[
         return opened, Spec.of(**for_columns(options, ColumnFinder(opened.table.names)))
 
 
+def _save_spec(result: Result, path: Path) -> None:
+    try:
+        content = result.to_toml(expanded(path).parent).encode()
+    except UnicodeEncodeError:
+        raise DataError("errors.name_not_utf8", path=path) from None
+    with replacing(path) as file:
+        file.write(content)
+
+
 def _check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     protected, seen = [path for path in inputs if path is not None], set()
     for path in filter(None, targets):
@@ -138,6 +147,8 @@ def _cluster(address: str | None) -> Iterator[Any]:
         raise DataError("errors.missing_extra", extra="dask")
     from distributed import Client
 
+    # It would log tracebacks beside the error that says the same.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pcarank.messages.errors import DataError
+from pcarank.support.writing import written
 
 _LARGEST_COPIED_BYTES = 8 << 20
 
@@ -31,7 +32,7 @@ def array_frame(data: Any) -> pd.DataFrame:
     if array.ndim != 2:
         raise DataError("reading.not_two_dimensional", shape=str(array.shape))
     if array.dtype.kind in "US":
-        array = array.astype(str).astype(object)
+        return pd.DataFrame(np.vectorize(written, [object])(array.astype(object)))
     return pd.DataFrame(array, copy=array.nbytes <= _LARGEST_COPIED_BYTES)
 
 
@@ -43,7 +44,11 @@ def arrow_frame(data: object) -> pd.DataFrame:
         raise unsupported(data) from error
     # A block for each column saves a copy, and costs time in every pass.
     is_large = table.num_rows * table.num_columns * 8 > _LARGEST_COPIED_BYTES
-    frame: pd.DataFrame = table.to_pandas(split_blocks=is_large, date_as_object=False)
+    try:
+        table.validate(full=True)
+        frame: pd.DataFrame = table.to_pandas(split_blocks=is_large, date_as_object=False)
+    except pa.ArrowException as error:
+        raise DataError("errors.bad_arrow_table", reason=str(error)[:80]) from error
     return frame
 
 

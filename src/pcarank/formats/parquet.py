@@ -38,7 +38,7 @@ class ParquetFile:
         self.constants = {k: v for k, v in source.keys.items() if k not in schema.names}
         self.names = [*self.constants, *self.names]
         self.range_index = _range_index(stored, self.metadata.num_rows)
-        self._texts = [field.name for field in schema if "string" in str(field.type)]
+        self._texts = [field.name for field in schema if _holds_text(field.type)]
 
     def text_columns(self, rows: int) -> list[pa.Array]:
         """The first `rows` of each."""
@@ -46,7 +46,7 @@ class ParquetFile:
             first = (
                 next(file.iter_batches(rows, columns=self._texts), None) if self._texts else None
             )
-        return [plain(column) for column in first.columns] if first else []
+            return [_checked(column) for column in first.columns] if first else []
 
     def partitions(self) -> list["ParquetPartition"]:
         """Row groups, the small ones together."""
@@ -75,7 +75,7 @@ class ParquetPartition:
             for batch in opened.iter_batches(size, self.groups, use_threads=is_alone):
                 stop = start + batch.num_rows
                 columns = [pa.repeat(value or "", len(batch)) for value in file.constants.values()]
-                columns += [plain(batch.column(column)) for column in file.shown]
+                columns += [_checked(batch.column(column)) for column in file.shown]
                 lines, index = np.arange(start, stop) + 1, self._index(batch, start)
                 yield RawChunk(columns, lines, not start, stop == metadata.num_rows, index=index)
                 start = stop
@@ -84,10 +84,22 @@ class ParquetPartition:
         if self.file.range_index is not None:
             return self.file.range_index[start : start + len(batch)]
         levels = [
-            as_labels([plain(batch.column(name))]).rename(None if name.startswith("__") else name)
+            as_labels([_checked(batch.column(name))]).rename(
+                None if name.startswith("__") else name
+            )
             for name in self.file.levels
         ]
         return pd.MultiIndex.from_arrays(levels) if levels[1:] else next(iter(levels), None)
+
+
+def _holds_text(kind: pa.DataType) -> bool:
+    return "string" in str(kind) and not pa.types.is_nested(kind)
+
+
+def _checked(column: pa.Array) -> pa.Array:
+    """Arrow reads text without looking whether it is UTF-8."""
+    column.validate(full=True)
+    return plain(column)
 
 
 def _range_index(stored: list[Any], rows: int) -> "pd.Index[Any] | None":
@@ -99,16 +111,20 @@ def _range_index(stored: list[Any], rows: int) -> "pd.Index[Any] | None":
     return None if default or len(index) != rows else index
 
 
+def _stream(source: Source) -> pa.NativeFile:
+    if isinstance(source.place, bytes):
+        return pa.BufferReader(source.place)
+    # As bytes, a name need not be UTF-8.
+    return pa.OSFile(bytes(source.place))
+
+
 @contextlib.contextmanager
 def _opened(source: Source, metadata: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
-    place = pa.BufferReader(source.place) if isinstance(source.place, bytes) else source.place
     source.check_unchanged()
     try:
         # Buffered, so that a row group is never in memory whole.
-        with pq.ParquetFile(
-            place, metadata=metadata, buffer_size=1 << 18, pre_buffer=False
-        ) as file:
-            yield file
+        with _stream(source) as stream:
+            yield pq.ParquetFile(stream, metadata=metadata, buffer_size=1 << 18, pre_buffer=False)
     except (pa.ArrowException, OSError) as error:
         source.check_unchanged()
         raise DataError("reading.damaged", reason=str(error).strip()[:80]) from error

@@ -16,6 +16,8 @@ from urllib.parse import unquote
 
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError, suggestion
+from pcarank.support.atomic import expanded
+from pcarank.support.writing import written
 
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".tab", ".dat"), "text"),
@@ -104,7 +106,7 @@ def input_paths(data: object) -> tuple[Path, ...]:
     """The files that a path, folder or glob stands for; none for data in memory."""
     if not isinstance(data, str | os.PathLike):
         return ()
-    path = Path(os.path.expanduser(data))  # noqa: PTH111 - never raises, unlike Path's
+    path = expanded(data)
     with _reporting_os_errors():
         if path.is_dir():
             found = [p for p in _files_in(path) if p.suffix.lower() in _SUFFIXES_IN_FOLDERS]
@@ -123,8 +125,7 @@ def sources_of(data: "str | os.PathLike[str] | Upload") -> list[Source]:
     if not paths:
         raise _not_found(Path(data))
     with _reporting_os_errors():
-        # A file that is named by itself has only its own columns.
-        return [_source_at(path, {} if path == Path(data) else _keys_of(path)) for path in paths]
+        return [_source_at(path, _keys_of(path, expanded(data))) for path in paths]
 
 
 def checksum(sources: Sequence[Source]) -> str | None:
@@ -146,9 +147,11 @@ def _files_in(folder: Path) -> Iterator[Path]:
         yield from _files_in(path) if "=" in path.name and path.is_dir() else [path]
 
 
-def _keys_of(path: Path) -> dict[str, str | None]:
-    folders = itertools.takewhile(lambda name: "=" in name, reversed(path.parent.parts))
-    pairs = reversed([unquote(name).split("=", 1) for name in folders])
+def _keys_of(path: Path, asked: Path) -> dict[str, str | None]:
+    """Only from the folders below those that the user spelled out."""
+    found = path.relative_to(os.path.commonpath([path, asked])).parent.parts
+    folders = itertools.takewhile(lambda name: "=" in name, reversed(found))
+    pairs = reversed([[unquote(part) for part in written(name).split("=", 1)] for name in folders])
     return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
 
 

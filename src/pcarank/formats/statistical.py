@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 import pyreadstat
 
@@ -30,7 +29,7 @@ _STATA_PERIOD = re.compile("%-?t([ywmqh])")
 _PERIODS_BEFORE_1970 = {"q": 40, "m": 120}
 _DAMAGE = (
     *(pyreadstat.ReadstatError, pyreadstat.PyreadstatError, struct.error),
-    *(ValueError, OverflowError, IndexError),
+    *(ValueError, OverflowError, IndexError, TypeError),
 )
 
 
@@ -120,13 +119,24 @@ class StatisticalFile:
         return frame, about
 
     def _spss_weight(self, about: Any) -> str | None:
-        """The header counts from 1 in slots of eight bytes; pyreadstat does not pass this on."""
+        """The header names it by its variable record, which pyreadstat does not pass on."""
         order = "<" if self._content[64] else ">"
-        (slot,) = struct.unpack_from(f"{order}i", self._content, 76)
-        starts = np.cumsum(
-            [1, *(-(-about.variable_storage_width[n] // 8) for n in about.column_names)]
-        )
-        return dict(zip(starts.tolist(), about.column_names, strict=False)).get(slot)
+        (record,) = struct.unpack_from(f"{order}i", self._content, 76)
+        # Text takes a record for every eight bytes, so only the numeric variables are counted.
+        start, numeric, width = 176, 0, -1
+        for _ in range(record):
+            kind, width, has_label, n_missing = struct.unpack_from(
+                f"{order}4i", self._content, start
+            )
+            if kind != 2:
+                return None
+            start, numeric = start + 32, numeric + (width == 0)
+            if has_label:
+                (length,) = struct.unpack_from(f"{order}I", self._content, start)
+                start += 4 + -(-length // 4) * 4
+            start += 8 * abs(n_missing)
+        names = [name for name, kind in about.readstat_variable_types.items() if kind != "string"]
+        return dict(enumerate(names, 1)).get(numeric) if width == 0 else None
 
 
 def _periods(counts: "pd.Series[Any]", unit: str) -> "pd.Series[Any]":

@@ -25,6 +25,7 @@ _HEAD_BYTES = 256 << 10
 _HEAD_LINES = 30
 _FEWEST_LINES = 500
 """Partitions of a wide table are made longer, since each column of one has a fixed cost."""
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 _LINE_END = rb"\r\n?|\n"
 _TEXT_FORMULA = re.compile(rb'(?<![^\t\r\n,;|])(?:="([^"\r\n]*)"|"=""([^"\r\n]*)""")')
 """How exports keep Excel from dropping a code's zeros: ="000001"."""
@@ -93,10 +94,22 @@ def codec_for(encoding: str, start: bytes = b"") -> str:
         "\n".encode(name)
     except (LookupError, ValueError) as error:
         raise DataError("reading.unknown_encoding", encoding=encoding) from error
+    if name in _NOT_FOR_FILES:
+        raise DataError("reading.unknown_encoding", encoding=encoding)
     if name in ("utf-16", "utf-32"):
         big_endian = start.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
         return f"{name}-be" if big_endian else f"{name}-le"
     return name
+
+
+def is_decodable(source: Source, encoding: str) -> bool:
+    starts = range(0, source.size, PARTITION_BYTES)
+    try:
+        for _ in codecs.iterdecode((source.read(s, PARTITION_BYTES) for s in starts), encoding):
+            pass
+    except UnicodeError:
+        return False
+    return True
 
 
 def cut(source: Source, encoding: str) -> list[TextPartition]:
@@ -146,4 +159,8 @@ def _decoded(data: bytes, encoding: str, first_line: int) -> str:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = first_line + data[: error.start].decode(encoding).count("\n")
-        raise DataError("reading.wrong_encoding", line=line, encoding=encoding) from error
+        start = data.rfind(b"\n", 0, error.start) + 1
+        text = data[start : error.start + LONGEST_CELL].partition(b"\n")[0]
+        raise DataError(
+            "reading.wrong_encoding", line=line, encoding=encoding, text=text
+        ) from error

@@ -10,9 +10,10 @@ from typing import Any
 
 from pcarank.formats.sources import Source, Upload, checksum, sources_of
 from pcarank.load.opened import Opened, Origin
-from pcarank.load.plans import Plan, plan_parquet, plan_text, plan_workbook
+from pcarank.load.plans import Plan, offering_encodings, plan_parquet, plan_text, plan_workbook
 from pcarank.messages.errors import DataError, error_source
 from pcarank.spec import ReadOptions
+from pcarank.support.atomic import expanded
 from pcarank.support.parallel import in_order
 from pcarank.table.chunks import RawPartition, parse_partition
 from pcarank.table.partitioned import Parsed, PartitionedTable
@@ -32,10 +33,10 @@ def open_files(
     with error_source(name):
         sources = sources_of(data)
     name = sources[0].name if len(sources) == 1 else name
-    with error_source(name):
+    with error_source(name), offering_encodings(sources):
         kind = _shared_format(sources)
         paths = tuple(source.place for source in sources if isinstance(source.place, Path))
-        location = None if isinstance(data, Upload) else Path(os.path.expanduser(data)).absolute()  # noqa: PTH111
+        location = None if isinstance(data, Upload) else expanded(data).absolute()
         origin = Origin(kind, name, location, paths, checksum=functools.partial(checksum, sources))
         if kind not in _PLANNERS:
             from pcarank.load.statistical import open_statistical
@@ -71,9 +72,10 @@ def open_plans(plans: Sequence[Plan], origin: Origin, client: Any = None) -> Ope
     else:
         from dask import delayed
 
-        from pcarank.table.cluster import ClusterTable
+        from pcarank.table.cluster import ClusterTable, reporting_lost_cluster
 
-        held = client.persist([delayed(parser(job))() for job in jobs])
+        with reporting_lost_cluster():
+            held = client.persist([delayed(parser(job))() for job in jobs])
         table = ClusterTable(
             parts, [(job[0], h) for job, h in zip(jobs, held, strict=True)], client
         )

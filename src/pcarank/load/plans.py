@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -20,9 +21,11 @@ from pcarank.infer.layout import Layout, find_layout, head_of, last_line
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
+from pcarank.messages.remedies import Remedy
 from pcarank.spec import ReadOptions
+from pcarank.spec.checks import invalid
 from pcarank.spec.decisions import Decision, Decisions
-from pcarank.support.writing import written
+from pcarank.support.writing import quoted, written
 from pcarank.table.cells import UNPROVEN, joined
 from pcarank.table.chunks import FindBody, RawPartition
 from pcarank.table.partitions import Part
@@ -52,7 +55,9 @@ def plan_text(source: Source, options: ReadOptions, expected: ReadOptions) -> Pl
     partitions = text.cut(source, encoding.value)
     head = partitions[0].head(last_line(options.header_row))
     if (typed := options.delimiter) is None:
-        delimiter = infer_delimiter(head)
+        delimiter = infer_delimiter(head.replace("\0", ""))
+    elif re.search('[\0\r\n"\ud800-\udfff]', typed):
+        raise invalid("delimiter", typed, "delimiter")
     else:
         delimiter = Decision("delimiter", _DELIMITER_NAMES.get(typed.lower(), typed))
     data, simple = with_simple_delimiter(head.encode(), delimiter.value)
@@ -75,6 +80,37 @@ def plan_text(source: Source, options: ReadOptions, expected: ReadOptions) -> Pl
     part = Part(source.name, layout.names, UNPROVEN if is_open else decimal.value, "reading.line")
     decisions = (encoding, delimiter, decimal, layout.decision)
     return Plan(part, partitions, partial(find_body, layout, part.row_word), decisions)
+
+
+@contextmanager
+def offering_encodings(sources: Sequence[Source]) -> Iterator[None]:
+    """Give an error in decoding the likely encodings in which all the files can be read."""
+    try:
+        yield
+    except DataError as error:
+        line = error.message.params.get("text")
+        if error.code == "wrong_encoding" and isinstance(line, bytes):
+            for name in _likely_encodings(encoding_sample(sources[0]), line):
+                if all(text.is_decodable(source, name) for source in sources):
+                    example = quoted(line.decode(name, "ignore"))
+                    remedy = Remedy("remedies.encoding", {"encoding": name}, example=example)
+                    error.remedies.append(remedy)
+        raise
+
+
+def _likely_encodings(sample: bytes, line: bytes) -> list[str]:
+    """By the usual sample, with the line that it may have missed."""
+    if line not in sample:
+        sample += b"\n" + line
+    foreign = [other for other in sample.splitlines() if not other.isascii()]
+    # A code page would get past a stray line among UTF-8, and garble all the rest.
+    if foreign and 2 * sum("\ufffd" in f.decode(errors="replace") for f in foreign) <= len(foreign):
+        return ["utf-8"]
+    try:
+        decision = infer_encoding(sample)
+    except DataError as error:
+        return [remedy.options["encoding"] for remedy in error.remedies]
+    return [text.codec_for(decision.value, sample)]
 
 
 def plan_parquet(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:

@@ -37,6 +37,8 @@ def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
     with error_source(str(path)):
         try:
             options = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            # This refuses a hexadecimal integer too long to show, as tomllib does a decimal one.
+            repr(options)
         except OSError as error:
             raise DataError("errors.cannot_open", reason=error.strerror) from None
         except UnicodeDecodeError:
@@ -61,4 +63,4 @@ def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
 def _is_same_path(data: object, own: Path | None) -> bool:
     if own is None or not isinstance(data, str | os.PathLike):
         return False
-    return os.path.realpath(data) == os.path.realpath(own)
+    return "\0" not in str(own) and os.path.realpath(data) == os.path.realpath(own)

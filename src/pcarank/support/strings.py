@@ -1,5 +1,6 @@
 """Columns of text as Arrow arrays, and the labels made of them."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -63,9 +64,12 @@ def is_blank(text: pa.Array) -> Bools:
 def from_pandas(values: Any, decimal: str = ".") -> pa.Array:
     """A pandas or NumPy array as one Arrow array. Mixed objects become text."""
     if values.dtype == object:
-        if pd.api.types.infer_dtype(values) != "string":
-            values = [written(value, decimal) for value in values]
-        return pa.array(values, pa.large_string(), from_pandas=True)
+        if pd.api.types.infer_dtype(values) == "string":
+            with contextlib.suppress(UnicodeEncodeError):
+                return pa.array(values, pa.large_string(), from_pandas=True)
+        return pa.array([written(value, decimal) for value in values], pa.large_string())
+    if isinstance(values, pd.arrays.StringArray):
+        return from_pandas(np.asarray(values, object))
     if isinstance(values.dtype, pd.IntervalDtype | pd.SparseDtype) or values.dtype.kind == "c":
         return from_pandas(np.asarray(values, object))
     if isinstance(values.dtype, pd.CategoricalDtype):
@@ -99,8 +103,8 @@ def as_labels(runs: "Sequence[pa.Array | pd.Index[Any]]") -> "pd.Index[Any]":
     """Consecutive runs of a column as labels: as typed, but without padding."""
     if all(isinstance(run, pd.Index) for run in runs):
         labels: pd.Index[Any] = runs[0].append(runs[1:]) if runs[1:] else runs[0].view()
-        return labels
-    arrays = [from_pandas(run.array) if isinstance(run, pd.Index) else run for run in runs]
+        return _encodable(labels)
+    arrays = [from_pandas(r.array) if isinstance(r, pd.Index) else _as_scalars(r) for r in runs]
     arrays = [_without_padding(array) if is_text(array) else array for array in arrays]
     if len({array.type for array in arrays}) > 1:
         arrays = [array.cast(pa.large_string()) for array in arrays]
@@ -113,6 +117,23 @@ def as_labels(runs: "Sequence[pa.Array | pd.Index[Any]]") -> "pd.Index[Any]":
         values = pd.array(column, _STR)
     joined: pd.Index[Any] = pd.Index(values, copy=False)
     return joined
+
+
+def _encodable(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    """Labels held as Python objects may be bytes, or have lone surrogates."""
+    if not isinstance(labels, pd.MultiIndex) and labels.dtype == object:
+        kind = labels.inferred_type
+        if kind == "bytes" or (kind == "string" and not all(map(str.isascii, labels.to_numpy()))):
+            return labels.map(written)
+    return labels
+
+
+def _as_scalars(column: pa.Array) -> pa.Array:
+    """Bytes, lists and records as text, which can be compared and written."""
+    kind = getattr(column.type, "storage_type", column.type)
+    if pa.types.is_nested(kind) or "binary" in str(kind):
+        return pa.array([written(cell) for cell in column.to_pylist()], pa.large_string())
+    return column
 
 
 def _without_padding(text: pa.Array) -> pa.Array:

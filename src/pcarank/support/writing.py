@@ -14,7 +14,13 @@ def written(value: object, decimal: str = ".") -> str:
             return str(int(value))
         return "" if value != value else str(value).replace(".", decimal)
     if isinstance(value, str):
-        return value
+        # A lone surrogate, left by a failed decoding, can be written to no file.
+        return value if value.isascii() else value.encode(errors="backslashreplace").decode()
+    if isinstance(value, bytes):
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return value.hex()
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, datetime.datetime | datetime.timedelta):

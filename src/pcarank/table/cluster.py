@@ -3,12 +3,14 @@
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import dask
 import numpy as np
 import pandas as pd
 
+from pcarank.messages.errors import DataError
 from pcarank.support.arrays import Ints
 from pcarank.support.strings import as_labels
 from pcarank.table.partitioned import PartitionedTable
@@ -64,7 +66,19 @@ class ClusterTable(PartitionedTable):
         return self._computed([dask.delayed(work)(*job) for job in jobs])
 
     def _computed(self, tasks: list[Any]) -> list[Any]:
-        return list(dask.compute(*tasks, **self._scheduler))
+        with reporting_lost_cluster():
+            return list(dask.compute(*tasks, **self._scheduler))
+
+
+@contextmanager
+def reporting_lost_cluster() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Its errors share no base class, and it need not be installed.
+        if type(error).__module__.startswith("distributed."):
+            raise DataError("errors.cluster_lost", reason=type(error).__name__) from error
+        raise
 
 
 def _summary(partition: Partition) -> PartitionSummary:

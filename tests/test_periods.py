@@ -26,6 +26,7 @@ WRITTEN = {
     "12/31/2019 11:00 PM|1/1/2020 1:00 AM|1/1/2020 7:00 AM": [0, 2, 8],
     "2020-01-01T12:00+08:00|2020-01-01T05:00Z|2020-01-01T08:00Z": [0, 1, 4],
     "2019年12月30日|2020年1月2日|2020年1月11日": [0, 3, 12],
+    "9:00|10:30|14:00": [0, 3, 10],
     "2月28日|2月29日|3月3日": [0, 1, 4],
     "20191230|20200102|20200111": [0, 3, 12],
     "Nov-99|Dec-99|Mar-00": [0, 1, 4],
@@ -75,6 +76,7 @@ WRITTEN = {
     "第九期|第二十期|第一百零三期": [0, 11, 94],
     "第九千九百九十九期|第一万期|第一万零一十期": [0, 1, 11],
     "Wave IV|Wave V|Wave IX": [0, 1, 5],
+    "Visit 1|Visit 2|Visit 10": [0, 1, 9],
     "wave-2|wave-3|wave-10": [0, 1, 8],
     "t-2|t-1|t+3": [0, 1, 5],
     "1 month|3 months|12 months": [0, 2, 11],
@@ -113,6 +115,10 @@ def test_order_and_spacing(written, distances, tmp_path):
 @pytest.mark.parametrize("periods", [[20194, 20201, 20204], [201912.0, 202001, 202004]])
 def test_years_and_their_parts_as_numbers(periods):
     assert_spaced(interpolated(table(periods)), [0, 1, 4])
+
+
+def test_intervals():
+    assert_spaced(interpolated(table(pd.IntervalIndex.from_breaks([0, 1, 4, 5]))), [0, 1, 4])
 
 
 @pytest.mark.parametrize(

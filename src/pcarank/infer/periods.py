@@ -29,6 +29,8 @@ _USUAL_DATES = (
 )
 _RARE_DATES = ("%y %m %d", "%y %m", "%y %b", "%m %d", "%d %m", "%b %d", "%d %b")
 _CLOCKS = ("", " %H %M", " %H %M %S", " %I %M %p", " %I %M %S %p")
+_MOST_PACKED_DATES = 50_000
+"""More numbers than this are not days written as 20191231, and need no look at their digits."""
 _LONG_MONTH = re.compile(
     r"\b(JAN|FEB|MAR|APR|JUN|JUL|AUG|SEP|OCT|NOV|DEC)"
     r"(?:R?UARY|CH|IL|E|Y|UST|T|T?EMBER|OBER)(?![A-Z])"
@@ -62,7 +64,13 @@ def times_of(periods: "pd.Index[Any]") -> Floats | None:
         return np.asarray(periods.astype("int64"), dtype=np.float64)
     if isinstance(periods, pd.DatetimeIndex):
         return _of_dates(periods)
+    if isinstance(periods, pd.IntervalIndex):
+        return times_of(periods.left)
+    if periods.dtype.kind in "iuf" and len(periods) > _MOST_PACKED_DATES:
+        return periods.to_numpy(np.float64)
     labels = [_with_digits(label_text(period)) for period in periods]
+    if _all_match(r"\d\d?:\d\d.*", labels):
+        labels = [f"2000/1/1 {label}" for label in labels]
     if readings := _as_dates(labels):
         return _most_regular(readings)
     is_numeric = periods.dtype.kind in "iuf" or _all_match(r"[-+]?\d+(\.\d+)?", labels)
@@ -87,7 +95,7 @@ def _with_digits(label: str) -> str:
         label = re.sub(
             "[〇○零一二两三四五六七八九十百千万]+", lambda n: f" {_chinese(n[0])}", label
         )
-    label = re.sub(r"\bQ?(?=[IVX])(X{0,3}(?:IX|IV|V?I{0,3}))\b", _roman, label)
+    label = re.sub(r"\bQ?(?=[IVX])(X{0,3}(?:IX|IV|V?I{0,3}))(?!\w)", _roman, label)
     return _LONG_MONTH.sub(r"\1", re.sub(r"(?<=\d)(?:ST|ND|RD|TH)\b", "", label)).strip()
 
 

@@ -64,13 +64,14 @@ def times_of(periods: "pd.Index[Any]") -> Floats | None:
         return np.asarray(periods.astype("int64"), dtype=np.float64)
     if isinstance(periods, pd.DatetimeIndex):
         return _of_dates(periods)
-    if isinstance(periods, pd.IntervalIndex):
-        return times_of(periods.left)
     if periods.dtype.kind in "iuf" and len(periods) > _MOST_PACKED_DATES:
         return periods.to_numpy(np.float64)
     labels = [_with_digits(label_text(period)) for period in periods]
     if _all_match(r"\d\d?:\d\d.*", labels):
         labels = [f"2000/1/1 {label}" for label in labels]
+    elif _all_match(r"[(\[][^,]+, .+[)\]]", labels):
+        # An interval, as pandas writes it, lies where it starts.
+        labels = [label[1:].partition(",")[0] for label in labels]
     if readings := _as_dates(labels):
         return _most_regular(readings)
     is_numeric = periods.dtype.kind in "iuf" or _all_match(r"[-+]?\d+(\.\d+)?", labels)

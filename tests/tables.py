@@ -7,6 +7,7 @@ import pandas as pd
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
+UNTIDY = ROOT / "tests/data/untidy"
 RIVERS = EXAMPLES / "rivers.csv"
 RIVER_DIRECTIONS = {"PH": 7, "germ": "-", "nutrient": (10, 20)}
 RIVER_FLAGS = ["--cost", "germ", "--target", "PH=7", "--interval", "nutrient=10:20"]
@@ -51,3 +52,22 @@ def assert_same_fit(first, second, atol=1e-9):
     weights, scores = second.weights[first.weights.index], second.scores.loc[first.scores.index]
     np.testing.assert_allclose(first.weights, weights, atol=atol, rtol=0)
     np.testing.assert_allclose(first.scores, scores, atol=atol, rtol=0)
+
+
+def regions(n=30, m=4, seed=0):
+    """Named rows of positive amounts with two decimals, as a yearbook has them."""
+    values = np.exp(correlated(n, m, seed).to_numpy() / 2).round(2)
+    frame = pd.DataFrame(values, columns=[f"x{j}" for j in range(m)])
+    frame.insert(0, "region", [f"r{i}" for i in range(n)])
+    return frame
+
+
+def with_row(frame, cells, at=None):
+    at = len(frame) if at is None else at
+    row = pd.DataFrame([cells], columns=frame.columns)
+    return pd.concat([frame[:at], row, frame[at:]], ignore_index=True)
+
+
+def decided(result, subject):
+    """The values of the decisions on one subject."""
+    return result.decisions.query("subject == @subject")["value"].tolist()

@@ -36,3 +36,16 @@ def test_a_small_frame_is_checked_and_scored_like_any_other():
         index.transform(frame.iloc[:1, ::-1])
     with pytest.raises(ValueError, match="NaN"):
         index.transform(frame[:1].assign(x0=np.nan))
+
+
+def test_columns_named_by_numbers_are_found_by_name():
+    frame = correlated(m=3).set_axis([1, 2, 3], axis=1)
+    expected = evaluate(frame, directions={1: "-"}).scores * np.sqrt(40 / 39)
+    np.testing.assert_allclose(PCAIndex(directions={1: "-"}).fit_transform(frame)[:, 0], expected)
+
+
+def test_with_unscaled_columns_it_is_evaluate():
+    frame = correlated()
+    index, expected = PCAIndex(unscaled=["x0"]).fit(frame), evaluate(frame, unscaled=["x0"])
+    np.testing.assert_allclose(index.weights_, expected.weights)
+    np.testing.assert_allclose(index.transform(frame)[:, 0], expected.scores)

@@ -43,6 +43,7 @@ def evaluate(
     keep_totals: bool = False,
     drop_rows: Sequence[Hashable] | None = None,
     keep_rows: Sequence[Hashable] | None = None,
+    missing_codes: Sequence[float] | Mapping[Any, Sequence[float]] | None = None,
 ) -> Result:
     """Weigh the indicators of a table by principal components, and score and rank its rows.
 
@@ -66,7 +67,7 @@ def evaluate(
         grades: A number of quantile classes, or cut points on `score_100`.
         seed: Random seed.
         sheet, header_row, transpose, encoding, delimiter, decimal, keep_totals, drop_rows,
-            keep_rows: As for `read`.
+            keep_rows, missing_codes: As for `read`.
 
     Raises:
         DataError: For bad data or options, with the cause and its `remedies`.
@@ -93,6 +94,7 @@ def read(
     keep_totals: bool = False,
     drop_rows: Sequence[Hashable] | None = None,
     keep_rows: Sequence[Hashable] | None = None,
+    missing_codes: Sequence[float] | Mapping[Any, Sequence[float]] | None = None,
 ) -> pd.DataFrame:
     """The table as `evaluate` understands it: every column, labels included, and a plain index.
 
@@ -104,6 +106,7 @@ def read(
         keep_totals: Keep rows such as "Total" and "合计", which are otherwise left out.
         drop_rows: The labels of rows to leave out.
         keep_rows: The labels of rows to keep, although they look like totals.
+        missing_codes: Numbers that mean "no answer", in all indicators or by column.
     """
     options = dict(locals())
     del options["path"]

@@ -76,7 +76,8 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             frame[_WEIGHT_COLUMN] = _checked_weights(sample_weight, values)
             options["row_weights"] = _WEIGHT_COLUMN
-        spec = Spec.of(**options)
+        # Every row and value counts, whatever it looks like.
+        spec = Spec.of(**options, missing_codes=dict.fromkeys(options["columns"], ()))
         study = prepare(interpret(open_data(frame, spec.reading), spec))
         if study.design.scaled.all():
             convention = replace(study.design.convention, ddof=0)

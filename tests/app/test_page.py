@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
-from tables import EXAMPLES, RIVER_DIRECTIONS, RIVERS, correlated, panel
+from tables import EXAMPLES, RIVER_DIRECTIONS, RIVERS, correlated, panel, regions, with_row
 
 import pcarank
 from pcarank.app import session
@@ -224,3 +224,27 @@ def test_every_choice_is_explained(page, lang):
         for option in options:
             why = page.app.session_state["session"].say(f"{name}_{option}_why")
             assert why in page.set(**{name: option}).app.caption.values
+
+
+def press(page, start):
+    next(button for button in page.app.button if button.label.startswith(start)).click()
+    return page.run()
+
+
+def test_questions_and_notes_are_answered_with_buttons(page):
+    frame = regions(20).assign(rank=lambda f: f["x0"].rank(), x3=lambda f: f["x3"].shift(12))
+    frame = with_row(frame, ["Average", 20.5, 30.5, 999.5, 1.5, None], 5)
+    page.upload(frame.to_csv(index=False).encode())
+    assert "named like totals" in page.text()
+    assert not page.downloads
+    options = {"drop_rows": ["Average"], "exclude": ["x3"]}
+    press(press(page, "Leave them out"), "Leave out the columns").assert_ranks_as(frame, **options)
+    press(page, "Use as an indicator").assert_ranks_as(frame, directions={"rank": "-"}, **options)
+    assert "--" not in page.text().split("</style>")[-1]
+
+
+def test_a_sideways_file_is_not_ranked_until_a_button_settles_it(page):
+    frame = correlated().T.rename_axis("Indicator")
+    page.upload(frame.to_csv().encode())
+    assert not page.downloads
+    assert len(press(page, "Rank the columns").ranking()) == 40

@@ -66,7 +66,10 @@ def test_kinds_and_faults():
 
 
 def test_totals_are_left_out_of_columns_and_of_the_index():
-    frame = pd.concat([CLEAN[:2], CLEAN[:1].assign(name="合 计"), CLEAN[2:]], ignore_index=True)
+    frame = pd.concat(
+        [CLEAN[:2], CLEAN[:1].assign(name="合 计", gdp=8.75, pop=110, area=21), CLEAN[2:]],
+        ignore_index=True,
+    )
     for data in (frame, frame.set_index("name")):
         before = data.copy()
         dataset = loaded(data)

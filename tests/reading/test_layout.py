@@ -193,6 +193,8 @@ def test_labels_left_blank_in_a_panel_are_filled():
     text = "name,year,a,b\nA,2020,1,2\n,2021,3,4\nB,2020,5,7\n,2021,8,9\n"
     assert read(text)["name"].tolist() == list("AABB")
     assert codes(opened(text)) == ["filled_labels"]
+    text = "year,name,a,b\n2020,A,1,2\n,B,3,4\n2021,A,5,7\n,B,8,9\n"
+    assert read(text)["year"].tolist() == [2020, 2020, 2021, 2021]
 
 
 SIDEWAYS = "Title\n指标,A,B,C,D,E\ngdp,1.5,2.5,0.5,4.25,\npop,10,30,20,50,\narea,7,4,9,1,\n注：a\n"

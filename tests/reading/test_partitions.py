@@ -43,7 +43,12 @@ def save(tmp_path):
 
 def untidy():
     lines = [line.replace(",", ";").replace(".", ",") for line in LINES]
-    middle = ["\n", "小计;1;2;3;4;5\n", *lines[300:500], lines[0]]
+    middle = [
+        "\n",
+        "小计;" + ";".join(f"{x:.2f}" for x in FRAME.iloc[:299, 1:].sum()).replace(".", ",") + "\n",
+        *lines[300:500],
+        lines[0],
+    ]
     second = ["\n", "代码;甲;乙\n", *["x;1;2;3;4;5;6;7\n"] * 600]
     return ["各地区主要指标\n", *lines[:300], *middle, *lines[500:], "注：初步数\n", *second]
 
@@ -135,7 +140,7 @@ def test_a_dask_frame_with_uneven_and_empty_partitions(client):
     import dask.dataframe as dd
 
     frame = FRAME.assign(none=np.nan, typed=["1,5"] * 899 + ["oops"], zone=["a", "b", "c"] * 300)
-    frame.loc[10, "name"] = "Total"
+    frame.loc[10, ["name", *"abcde"]] = ["Total", *FRAME.iloc[:10, 1:].sum()]
     parts = [frame[:0], frame[:1], frame[1:700], frame[:0], frame[700:]]
     lazy = dd.from_map(lambda number: parts[number], range(len(parts)), meta=frame[:0])
     assert is_dask_frame(lazy)

@@ -10,7 +10,7 @@ import pandas as pd
 from pcarank.load import Dataset
 from pcarank.messages import Lang
 from pcarank.spec import Spec, to_toml
-from pcarank.spec.decisions import Decisions, joined_values, value_of
+from pcarank.spec.decisions import Decisions, joined_values, merged_values, value_of
 
 _MOST_COLUMNS_SPELLED_OUT = 200
 _OF_THE_FILE = ("sheet", "header_row", "transpose", "encoding", "delimiter", "decimal")
@@ -34,6 +34,9 @@ def settled_spec(dataset: Dataset) -> Spec:
     spec, decisions = dataset.spec, dataset.decisions()
     reading: dict[str, Any] = {key: value_of(decisions, key) for key in _OF_THE_FILE}
     reading["drop_rows"] = tuple(joined_values(decisions, "drop_rows"))
+    reading["missing_codes"] = {
+        c: tuple(of) for c, of in merged_values(decisions, "missing_codes").items()
+    }
     columns, exclude = tuple(value_of(decisions, "columns")), spec.exclude
     if spec.dimensions or (spec.columns is None and len(columns) > _MOST_COLUMNS_SPELLED_OUT):
         left_out = joined_values(decisions, "exclude")

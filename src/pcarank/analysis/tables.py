@@ -16,7 +16,7 @@ from pcarank.analysis.fitted import Fitted
 from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
-from pcarank.load import Origin, worth_recording
+from pcarank.load import Origin, Panel, worth_recording
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.model import Model
@@ -72,7 +72,7 @@ class Analysis(ComponentTables):
     @property
     def n_periods(self) -> int:
         """The periods that have a ranked row; 1 if the table is no panel."""
-        return 1 if self.time is None else len(self.scores_by_period.columns)
+        return 1 if self.time is None else len(np.unique(self._ranked_in_panel()[2]))
 
     @table
     def ranking(self) -> pd.DataFrame:
@@ -160,19 +160,20 @@ class Analysis(ComponentTables):
     @table
     def rank_changes(self) -> pd.DataFrame:
         """Each unit's rank in its first and last ranked period; a positive `change` is a rise."""
-        by_period = self.ranks_by_period
-        ranks = by_period.to_numpy(np.float64, na_value=np.nan)
-        known, units = ~np.isnan(ranks), np.arange(len(ranks))
-        first, last = known.argmax(axis=1), known.shape[1] - 1 - known[:, ::-1].argmax(axis=1)
-        first_rank, last_rank = ranks[units, first].astype(int), ranks[units, last].astype(int)
+        panel, units, periods, ranks = self._ranked_in_panel()
+        # The ranking runs from the first period to the last.
+        first, last = np.full((2, len(panel.units)), -1)
+        first[units[::-1]], last[units] = np.arange(len(units))[::-1], np.arange(len(units))
+        shown = _latest_first(units, periods)
+        first, last = first[shown], last[shown]
         columns = {
-            "first_period": by_period.columns[first],
-            "first_rank": first_rank,
-            "last_period": by_period.columns[last],
-            "last_rank": last_rank,
-            "change": first_rank - last_rank,
+            "first_period": panel.periods[periods[first]],
+            "first_rank": ranks[first],
+            "last_period": panel.periods[periods[last]],
+            "last_rank": ranks[last],
+            "change": ranks[first] - ranks[last],
         }
-        return pd.DataFrame(columns, by_period.index)
+        return pd.DataFrame(columns, panel.units[shown])
 
     @table
     def dimension_weights(self) -> "pd.Series[float]":
@@ -285,16 +286,22 @@ class Analysis(ComponentTables):
         fitted.check_unchanged(parts.sum(axis=1), rows)
         return pd.DataFrame(parts, study.rows.index(rows), self._names, copy=False)
 
-    def _by_period(self, column: str) -> pd.DataFrame:
+    def _ranked_in_panel(self) -> tuple[Panel, Ints, Ints, Ints]:
+        """The unit, period and rank of each ranked row, in the ranking's order."""
         panel = self._fitted.study.rows.panel
         if panel is None:
             raise DataError("errors.no_panel")
         order, ranks = self._fitted.order_and_ranks
         scored = order[: len(ranks)]
-        values = ranks if column == "rank" else self._fitted.scores[0, scored]
+        return panel, panel.unit_of[scored], panel.period_of[scored], ranks
+
+    def _by_period(self, column: str) -> pd.DataFrame:
+        panel, units, periods, ranks = self._ranked_in_panel()
         grid = np.full((len(panel.units), len(panel.periods)), np.nan)
-        grid[panel.unit_of[scored], panel.period_of[scored]] = values
-        latest_first = scored[np.argsort(-panel.period_of[scored], kind="stable")]
-        units = pd.unique(panel.unit_of[latest_first])
-        ranked = ~np.isnan(grid).all(axis=0)
-        return pd.DataFrame(grid[units][:, ranked], panel.units[units], panel.periods[ranked])
+        grid[units, periods] = self.ranking[column].to_numpy(np.float64)[: len(ranks)]
+        shown, ranked = _latest_first(units, periods), np.unique(periods)
+        return pd.DataFrame(grid[np.ix_(shown, ranked)], panel.units[shown], panel.periods[ranked])
+
+
+def _latest_first(units: Ints, periods: Ints) -> Ints:
+    return pd.unique(units[np.argsort(-periods, kind="stable")])

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from pcarank.messages import LANGUAGES
-from pcarank.spec import CHOICES
+from pcarank.spec import CHOICES, EVERY_COLUMN
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -48,6 +48,18 @@ def _targets(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) ->
 
 def _factors(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
     return dict(_targets(context, flag, typed))
+
+
+def _codes(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    codes: dict[str, list[float]] = {}
+    for item in typed:
+        column, _equals, numbers = item.replace("＝", "=").rpartition("=")
+        try:
+            found = [float(code) for code in re.split("[,，]", numbers) if code.strip()]
+        except ValueError:
+            raise click.BadParameter(f'"{item}" is not of the form {flag.metavar}.') from None
+        codes.setdefault(column or EVERY_COLUMN, []).extend(found)
+    return codes
 
 
 def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
@@ -141,6 +153,13 @@ reading = _together(
         multiple=True,
         metavar="R[,R...]",
         help="Rank these, though they look like totals.",
+    ),
+    click.option(
+        "--missing-codes",
+        multiple=True,
+        callback=_codes,
+        metavar="[C=]98,99",
+        help='Numbers that mean "no answer".',
     ),
 )
 scoring = _together(

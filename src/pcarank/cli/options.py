@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pcarank.spec import OPTIONS, load_spec
+from pcarank.spec import OPTIONS, Spec, load_spec
 
 _LISTS = ("columns", "exclude", "unscaled")
 
@@ -18,6 +18,9 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if data is None:
         raise click.UsageError("Give a FILE, or a --spec that names its data.")
     flagged = {key: arguments.pop(key) for key in (*OPTIONS, "rescale") if key in arguments}
+    if flagged["missing_codes"]:
+        stated = Spec.of(missing_codes=options.get("missing_codes")).reading.missing_codes
+        flagged["missing_codes"] = {**stated, **flagged["missing_codes"]}
     options |= {key: value for key, value in flagged.items() if value not in (None, (), {})}
     if arguments.pop("covariance", False):
         options["unscaled"] = True

@@ -17,11 +17,11 @@ def filled_labels(table: Table) -> "dict[int, pd.Index[Any]]":
     """Leading columns, filled downwards, if only so the next ones tell a panel's rows apart."""
     leading = np.flatnonzero(table.kinds != Kind.EMPTY)[:4].tolist()
     filled = {}
-    for column in leading[:2]:
+    for column in leading[:2] if table.n_rows >= 4 else ():
         if _begins_with_blanks(table, column):
             for other in leading[leading.index(column) + 1 :]:
                 if (above := _rows_above(table, column, other)) is not None:
-                    filled[column] = _whole(table.labels(column, above))
+                    filled[column] = table.labels(column, above)
                     break
     return filled
 
@@ -54,9 +54,3 @@ def _rows_above(table: Table, column: int, other: int) -> Ints | None:
     if is_keyed and repeats and len(pd.unique(pairs)) == len(pairs):
         return np.where(keyed, above, numbers)
     return None
-
-
-def _whole(labels: "pd.Index[Any]") -> "pd.Index[Any]":
-    """A frame holds years beside blanks as fractions."""
-    is_whole = labels.dtype.kind == "f" and bool((labels % 1 == 0).all())
-    return labels.astype("int64") if is_whole else labels

@@ -4,6 +4,7 @@ import numpy as np
 
 from pcarank.infer.layout import REMARK, Layout, is_progression
 from pcarank.infer.periods import are_years
+from pcarank.infer.words import words
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut, Note
@@ -15,7 +16,7 @@ from pcarank.table.cells import Mark, Marks
 from pcarank.table.chunks import Body, Ragged, RawChunk
 
 _PROSE = r"\p{Han}{16}|.{60}"
-_CONTINUED = r"(?i)续表|续上表|\bcontinued\b|\bcont'?d\b"
+_CONTINUED = "(?i)" + "|".join(words("layout.continued"))
 
 
 def find_body(
@@ -111,7 +112,7 @@ class _Rows:
             # A header of words has few numbers; one of years is sought by its last cell.
             suspects = self.words > self.numbers
             if named and header[named[-1]].isdecimal() and named[-1] in self.values:
-                suspects |= self.values[named[-1]] == int(header[named[-1]])
+                suspects |= self.values[named[-1]] == float(header[named[-1]])
             for row in np.flatnonzero(suspects).tolist():
                 repeats[row] |= self._text(row) == header
         return repeats

@@ -4,9 +4,10 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from pcarank.infer.words import words
 from pcarank.table.cells import UNITS
 
-_UNIT = rf"(?i)[(（\[].*[)）\]]|[%％‰$€£¥℃].*|(?:in |1,?000 )?(?:{UNITS})|units?|单位|计量单位"
+_UNIT = rf"(?i)(?:in |1,?000 )?(?:{UNITS})|{'|'.join(words('layout.units'))}"
 
 
 def names_all(row: Sequence[str], columns: Sequence[int]) -> bool:

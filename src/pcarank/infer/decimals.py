@@ -3,11 +3,12 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pcarank.infer.sample import Sample
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.messages.remedies import Remedy
-from pcarank.spec.decisions import Decision
+from pcarank.spec.decisions import Decision, Decisions
 from pcarank.support.strings import matches, raw
 from pcarank.table.cells import CURRENCY, normalised
 
@@ -58,6 +59,19 @@ def telling_cells(cells: pa.Array) -> pa.Array:
     if not any(mark.encode() in content for mark in ".,．，"):
         return cells[:0]
     return cells.filter(pa.array(matches(cells, r"[.,．，][\d０-９]")))
+
+
+def doubt_about_points(sample: Sample, decisions: Decisions) -> list[DataError]:
+    """Points were taken as decimal marks, but a column such as 950, 1.204, 1.310 says otherwise."""
+    notes = (d.reason for d in decisions if d.subject == "decimal" and isinstance(d.reason, Note))
+    for example in (str(note.params["example"]) for note in notes):
+        numbers = sample.numbers
+        is_large = (numbers >= 100) & (numbers % 1 == 0)
+        is_small = (numbers < 100) & (numbers % 1 > 0)
+        if "." in example and (is_large.any(axis=0) & is_small.any(axis=0)).any():
+            remedies = _remedy(example, ","), _remedy(example, ".")
+            return [DataError("reading.ambiguous_decimal", *remedies, example=example)]
+    return []
 
 
 def _remedy(example: str, mark: str) -> Remedy:

@@ -41,17 +41,26 @@ def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:
     scores = {c["encoding"]: c["confidence"] for c in found if c["encoding"] is not None}
     if not scores:
         raise DataError("reading.no_encoding")
-    if (best := next(iter(scores))) in _UNICODE:
+    if (best := next(iter(scores))) == "utf-8" and expected != best and _may_be_gbk(words):
+        remedies = _encoding_remedies(words, ["gb18030", best])
+        raise DataError("reading.ambiguous_encoding", *remedies)
+    if best in _UNICODE:
         return Decision("encoding", best.replace("ascii", "utf-8"), Text("reasons.unicode"))
+    if _is_damaged_utf8(words):
+        return Decision("encoding", "utf-8", Text("reasons.unicode"))
     if expected is not None and "\ufffd" not in sample.decode(expected, "replace"):
         return Decision("encoding", expected, Text("reasons.as_fitted"))
+    order = list(scores)
     scores = {name: score * _CODE_PAGES.get(name, 1) for name, score in scores.items()}
     encodings: dict[str, str] = {}
     for name in sorted(scores, key=scores.__getitem__, reverse=True):
         encodings.setdefault(words.decode(name, "replace"), name)
     best, *others = encodings.values()
     if close := [name for name in others if scores[name] >= _CLOSE * scores[best] - _NOISE]:
-        raise DataError("reading.ambiguous_encoding", *_encoding_remedies(words, [best, *close]))
+        raise DataError(
+            "reading.ambiguous_encoding",
+            *_encoding_remedies(words, sorted([best, *close], key=order.index)),
+        )
     remedies = _encoding_remedies(words, [best, *others])[1:2]
     return Decision("encoding", best, Note("reading.encoding_assumed", *remedies, encoding=best))
 
@@ -59,8 +68,8 @@ def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:
 def infer_delimiter(head: str) -> Decision:
     import clevercsv
 
-    lines = [line[:_LONGEST_SAMPLED] for line in head.splitlines() if line.strip()]
-    sample = "\n".join(lines[:_SAMPLED_LINES])
+    lines = [line for line in head.splitlines() if line.strip()]
+    sample = "\n".join(map(_shortened, lines[:_SAMPLED_LINES]))
     dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
     if dialect is None:
         seen = sorted(filter(sample.count, _DELIMITERS), key=sample.count, reverse=True)
@@ -81,6 +90,30 @@ def encoding_sample(source: Source) -> bytes:
         first, last = ((end + 1) // 2 * 2 for end in (window.find(b"\n"), window.rfind(b"\n")))
         windows.append(window[first if number else 0 : last])
     return b"".join(windows) or source.read(0, source.size)
+
+
+def _may_be_gbk(text: bytes) -> bool:
+    """One Chinese word in twenty is also valid UTF-8, of letters that no one alphabet has."""
+    letters = re.sub(r"[\0-\x7f]", "", decoded := text.decode(errors="ignore"))
+    if (
+        not 1 < len(letters) <= 6
+        or max(letters) > "\u07ff"
+        or re.search(r"[a-zA-Z][^\0-\x7f]", decoded)
+    ):
+        return False
+    return all(b"?" in letters.encode(f"cp{page}", "replace") for page in range(1250, 1259))
+
+
+def _is_damaged_utf8(text: bytes) -> bool:
+    """A code page would get past a stray line among UTF-8, and garble all the rest."""
+    lines = [line.decode(errors="replace") for line in text.splitlines() if not line.isascii()]
+    return 2 * sum("\ufffd" in line for line in lines) < len(lines)
+
+
+def _shortened(line: str) -> str:
+    """Not within quotes, where the rest of the sample would become one cell."""
+    start = line[:_LONGEST_SAMPLED]
+    return start.rpartition('"')[0] if start != line and start.count('"') % 2 else start
 
 
 def _encoding_remedies(text: bytes, encodings: list[str]) -> list[Remedy]:

@@ -1,72 +1,50 @@
 """Telling from a header what a column is."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
 
-import numpy as np
-
+from pcarank.infer.words import as_words, pattern, words
 from pcarank.spec import Column
-from pcarank.support.arrays import Ints
 
-_SERIAL = re.compile(r"no|nr|num|#|s ?n|(serial|row)( no| number)?|obs|unnamed \d+|序[号列]?")
-_CODE = re.compile(
-    r"fips|zip|isbn|(hh|p|u|case|subj|stk|user|country|city|prov|zip|post|ad)(id|code|cd)"
-    r"|((?!.*\bof\b).* )?(id|code)( ?\d| no| number)?|id .*|geoid|(?!.*\bof\b).+ no"
-    r"|.*[^a-z ]id|.*(序号|编号|代码|编码|代号|学号|考号|工号|号码|证号|区划码|邮编)"
-)
-_RESPONDENT = re.compile(
-    r"(respondent|participant|subject|student|patient|employee|household|firm|sample|case|roll)"
-    r"( number)?|样本|样品"
-)
-_PERIOD = re.compile(
-    r"years?|yr|fy|time|date|period|month|quarter|wave|年|年份|年度|时间|日期|时期|期间|月|月份|季度|年月"
-)
-_ENDS_IN_PERIOD = re.compile(
-    r"(?!.*\bper\b)(.* )?f?(year|yr|date|period|time code)|.*(年份|年度|日期|时间|年月)"
-)
-_RANK = re.compile(r"((overall|final|total) )?rank(ing)?|(综合|总|最终)?(排名|名次|位次|排序)")
-# A quick test on all headers at once: only those that pass it are looked at one by one.
-_WORTH_A_LOOK = re.compile(
-    r"id|code|cd|no|nr|num|#|s.?n|serial|row|obs|unnamed|fips|zip|isbn|year|yr|fy|time|date|period"
-    r"|month|quarter|wave|rank|[^\x00-\x7f]"
-)
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_COUNTED = re.compile(r"(?i:[(\[,，（] ?(no|nr|num|number)\W*$)|[a-z].* NO$")
+"""`Beds (No.)` and `Doctors, no.` give a unit, and `Annual mean NO` is nitric oxide."""
 
 
-def suggestive_headers(names: list[Column]) -> Ints:
-    """The positions of headers that may name an identifier, a period or a rank."""
-    if not _WORTH_A_LOOK.search("\n".join(map(str, names)).lower()):
-        return np.empty(0, dtype=np.intp)
-    return np.flatnonzero([bool(_WORTH_A_LOOK.search(str(name).lower())) for name in names])
-
-
-def is_serial_header(header: Column) -> bool:
+def is_header_of(kind: str, header: Column) -> bool:
+    """`kind` is a list of `words/headers.toml`."""
+    text = str(header).strip()
     # Written so, these are nitric oxide and tin.
-    return str(header).strip() not in ("NO", "Sn") and bool(_SERIAL.fullmatch(_words(header)))
+    if kind in ("serial", "numbered") and (text in ("NO", "Sn") or _COUNTED.search(text)):
+        return False
+    return bool(pattern(f"headers.{kind}").fullmatch(_words(text)))
 
 
 def is_identifier_header(header: Column) -> bool:
-    return is_serial_header(header) or bool(_CODE.fullmatch(_words(header)))
-
-
-def is_respondent_header(header: Column) -> bool:
-    """A header that names the rows if it stands first, but elsewhere may count them."""
-    return header == "index" or bool(_RESPONDENT.fullmatch(_words(header)))
-
-
-def is_rank_header(header: Column) -> bool:
-    return bool(_RANK.fullmatch(_words(header)))
-
-
-def is_period_header(header: Column) -> bool:
-    return bool(_PERIOD.fullmatch(_words(header)))
+    if is_header_of("serial", header) or is_header_of("code", header):
+        return True
+    return is_header_of("numbered", header) and is_header_of(
+        "entity", _words(str(header)).split()[-2]
+    )
 
 
 def may_be_period_header(header: Column) -> bool:
-    """Like "fiscal year", but also like "patents per year": the values must decide."""
-    return is_period_header(header) or bool(_ENDS_IN_PERIOD.fullmatch(_words(header)))
+    return is_header_of("period", header) or is_header_of("may_be_period", header)
 
 
-def _words(header: Column) -> str:
-    """`countryCode` and `Country_Code` as `country code`."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(header)))
-    return " ".join(re.findall(r"[^\W_]+|#", text.casefold()))
+def worth_a_look(headers: Sequence[object]) -> list[int]:
+    """A quick test on all headers at once, which spares a wide table the patterns."""
+    text = "\0".join(map(str, headers)).lower()
+    if not (held := [word for word in words("headers.screen") if word in text]):
+        return []
+    return [
+        p
+        for p, header in enumerate(text.split("\0")[: len(headers)])
+        if any(w in header for w in held)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _words(header: str) -> str:
+    return as_words(_WORD_BREAK.sub(" ", header).replace("\n", " "))

@@ -1,264 +1,264 @@
-"""Telling columns that label rows (names, codes, serial numbers, years, ranks) from indicators."""
+"""Telling the numeric columns that label or describe rows from indicators."""
 
-import operator
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pcarank.formats.variables import Variable
+from pcarank.infer import label_values as values_of
 from pcarank.infer.headers import (
+    is_header_of,
     is_identifier_header,
-    is_period_header,
-    is_rank_header,
-    is_respondent_header,
-    is_serial_header,
     may_be_period_header,
-    suggestive_headers,
+    worth_a_look,
 )
-from pcarank.spec import Column
-from pcarank.support.arrays import Bools, Floats, Ints
-from pcarank.table.table import Table
+from pcarank.infer.sample import FIRST_ROWS, Sample
+from pcarank.infer.value_labels import are_categories
+from pcarank.support.arrays import Floats
 from pcarank.table.tally import Kind
 
-SAMPLE_ROWS = 64
-# With fewer rows, a rating can be a shuffle of 1..n by chance.
-_FEWEST_SHUFFLED = 8
 _LEADING = 3
-_PANEL_ROWS = 50_000
+_COMPARED_COLUMNS = 30
 
 
 class LabelColumns:
-    """What headers and values say about the columns that are not `taken` by an option."""
+    """What headers and values say about the columns that are not `taken` by an option.
 
-    def __init__(self, table: Table, taken: set[int], time: int | None, is_array: bool) -> None:
-        self._table, self._taken, self._time = table, taken, time
-        self._is_array = is_array
-        self._names: list[Column] = table.names
+    Attributes:
+        reasons: Why a column is no indicator: text, date, empty, identifier, period, rank,
+            coordinate, weight, design or category.
+        doubtful: Those of them that may be indicators after all.
+    """
 
-    @cached_property
-    def reasons(self) -> dict[int, str]:
-        """Why a column is no indicator, going by its kind and its header."""
+    def __init__(
+        self,
+        sample: Sample,
+        variables: Mapping[Any, Variable],
+        taken: Collection[int],
+        time: int | None,
+        by_values: bool,
+    ) -> None:
+        self._sample, self._table, self._variables = sample, sample.table, variables
+        self._taken, self._given_time = taken, time
         kinds = self._table.kinds
-        others = [p for p in np.flatnonzero(kinds != Kind.NUMBER).tolist() if p not in self._taken]
-        reasons = {p: Kind(kinds[p]).name.lower() for p in others}
-        for position in self._suggestive:
-            name = self._names[position]
-            if kinds[position] != Kind.NUMBER:
-                continue
-            if is_identifier_header(name) and _are_whole(self._sample(position)):
-                reasons[position] = "identifier"
-            elif may_be_period_header(name) and _are_periods(self._sample(position), name):
-                reasons[position] = "period"
-            elif is_rank_header(name) and _are_places(self._sample(position)):
-                reasons[position] = "rank"
-        if self._begins_whole[:_LEADING].any():
-            self._judge_leading_columns(reasons)
-        return reasons
-
-    @cached_property
-    def periods(self) -> list[int]:
-        reasons = self.reasons
-        text = [p for p in self._suggestive if reasons.get(p) == "text"]
-        return [
-            *(p for kind in ("period", "date") for p, why in reasons.items() if why == kind),
-            *(p for p in text if may_be_period_header(self._names[p])),
-        ]
-
-    def serial_numbers(self, candidates: Ints) -> list[int]:
-        """Columns that run 1..n or 0..n-1, unless too few indicators would be left without them.
-
-        In a table with no other label, the first column may start anywhere or have been shuffled.
-        """
-        table = self._table
-        if table.n_rows < 5 or not self._begins_whole[candidates].any():
-            return []
-        head = table.head(candidates, _FEWEST_SHUFFLED)
-        lowest, known = np.fmin.reduce(head), (head == head).sum(axis=0)
-        consecutive = np.fmax.reduce(head) - lowest == known - 1
-        consecutive &= known > 2
-        rising = candidates[consecutive & ((lowest == 0) | (lowest == 1))]
-        serials = [p for p in rising.tolist() if self._counts(p).run_on]
-        if (
-            candidates[0] == 0
-            and not serials
-            and self._numbers_unlabelled_rows(head[:, 0], candidates)
-        ):
-            serials = [0]
-        described = sum(table.kinds[p] == Kind.NUMBER for p in self._taken)
-        return serials if len(candidates) + described - len(serials) >= 2 else []
-
-    def best_id(self, unused: dict[int, str]) -> int | None:
-        """The text column with most distinct values, else a code, else unrepeated periods."""
-        table = self._table
-        text = [p for p, why in unused.items() if why == "text" and p not in self.periods]
-        text = sorted(p for p in text if self._is_mostly_filled(p))
-        codes = [p for p, why in unused.items() if why == "identifier"]
-        codes.sort(key=lambda p: (p not in self.reasons or is_serial_header(self._names[p]), p))
-        best = self._most_distinct(text)
-        if self.is_named_by_index:
-            names_as_many = (
-                best is not None and table.distinct(best) >= table.labels(None).nunique()
-            )
-            return best if names_as_many else None
-        if codes and (best is None or self._names_better(codes[0], best)):
-            return codes[0]
-        if best is not None:
-            return best
-        periods = (p for p in self.periods if unused[p] != "excluded")
-        return next((p for p in periods if table.distinct(p) > table.n_rows // 2), None)
-
-    def _most_distinct(self, positions: list[int]) -> int | None:
-        if len(positions) == 1:
-            return positions[0]
-        best, most = None, 0
-        for position in positions:
-            if most < self._table.n_rows and (distinct := self._table.distinct(position)) > most:
-                best, most = position, distinct
-        return best
-
-    def _names_better(self, code: int, text: int) -> bool:
-        """Whether the text is only a group, such as sex or industry, of what the code names."""
-        table = self._table
-        groups = table.distinct(text)
-        if groups > table.n_rows // 2:
-            return False
-        named = table.distinct(code)
-        # A panel's units repeat, so there a code that never repeats only numbers the rows.
-        return named > groups and not (self.periods and named == table.n_rows)
-
-    @cached_property
-    def _begins_whole(self) -> Bools:
-        """The columns that may be labels by their values. An array holds only indicators."""
-        table = self._table
-        whole: Bools = table.kinds == Kind.NUMBER
-        if self._is_array or not table.n_rows or not whole.any():
-            return np.zeros_like(whole)
-        first = table.head(whole.nonzero()[0], 1)[0]
-        whole[whole] = ~(first > np.floor(first))
-        return whole
-
-    @cached_property
-    def is_named_by_index(self) -> bool:
-        index = self._table.labels(None, np.arange(min(self._table.n_rows, 1)))
-        return index.dtype.kind == "O" or index.name is not None
-
-    @cached_property
-    def _suggestive(self) -> list[int]:
-        return [p for p in suggestive_headers(self._names).tolist() if p not in self._taken]
-
-    def _is_mostly_filled(self, position: int) -> bool:
-        """A column of occasional remarks names nothing."""
-        first = np.arange(SAMPLE_ROWS) if self._table.n_rows > SAMPLE_ROWS else None
-        labels = self._table.labels(position, first)
-        return 2 * int(np.count_nonzero(labels.isna())) <= len(labels)
-
-    def _judge_leading_columns(self, reasons: dict[int, str]) -> None:
-        """Labels stand first, so there the values are enough to go by."""
-        table = self._table
-        numeric = np.flatnonzero(table.kinds[:_LEADING] == Kind.NUMBER).tolist()
-        free = [p for p in numeric if p not in self._taken and p not in reasons]
-        if not free or table.n_rows < _FEWEST_SHUFFLED:
+        others = [p for p in np.flatnonzero(kinds != Kind.NUMBER).tolist() if p not in taken]
+        self.reasons = {p: Kind(kinds[p]).name.lower() for p in others}
+        self.doubtful: list[int] = []
+        if len(others) + len(taken) == len(kinds) or not self._table.n_rows:
             return
-        head = table.head(np.array(free), SAMPLE_ROWS)
-        whole = (head != head) | (head == np.round(head))
-        samples = {
-            p: v[v == v]
-            for p, v, is_whole in zip(free, head.T, whole.all(axis=0), strict=True)
-            if is_whole
-        }
-        for position, values in samples.items():
-            if (
-                len(values)
-                and values.min() >= 1950
-                and values.max() <= 2040
-                and not table.reduce(np.array([position]), _beyond_years, operator.or_)
-            ):
-                reasons[position] = "period"
-        if 0 in samples and 0 not in reasons and len(set(samples[0])) == len(samples[0]):
-            # The reader calls a column with no header V1: a row index that pandas or R saved.
-            nameless = self._names[0] == "V1" and "V2" not in self._names
-            if nameless or is_respondent_header(self._names[0]):
-                reasons[0] = "identifier"
-        times = [p for p, why in reasons.items() if why in ("period", "date")]
-        for time in times[:1] if self._time is None else [self._time]:
-            units = (p for p in samples if p not in reasons and self._numbers_units(p, time))
-            reasons.update(dict.fromkeys(list(units), "identifier"))
+        self._judge_headers()
+        if by_values and len(sample.whole):
+            self._judge_years()
+            self._judge_places()
+            self._judge_leading_codes()
 
-    def _numbers_units(self, position: int, time: int) -> bool:
-        """Whether the same few numbers come back, once in each period."""
-        rows = np.arange(min(self._table.n_rows, _PANEL_ROWS))
-        units, periods = (self._table.labels(column, rows) for column in (position, time))
-        count, pairs = units.nunique(), pd.MultiIndex.from_arrays([units, periods])
-        return (
-            count >= 3 and count < count * periods.nunique() <= 1.5 * len(rows) and pairs.is_unique
+    @property
+    def periods(self) -> list[int]:
+        """The columns that may give a row's period, the likeliest first."""
+        names, reasons = self._table.names, self.reasons
+        found = [p for kind in ("period", "date") for p, why in reasons.items() if why == kind]
+        found += [
+            p for p, why in reasons.items() if why == "text" and may_be_period_header(names[p])
+        ]
+        return [p for p in found if not is_header_of("event", names[p])]
+
+    def _free(self, positions: Any) -> list[int]:
+        return [p for p in map(int, positions) if p not in self._taken and p not in self.reasons]
+
+    def _headers(self, position: int) -> list[Any]:
+        name = self._table.names[position]
+        label = self._variables[name].label if name in self._variables else ""
+        return [name, label] if label else [name]
+
+    def _judge_headers(self) -> None:
+        sample, whole = self._sample, set(self._sample.whole.tolist())
+        screened = sample.numeric if self._variables else worth_a_look(self._table.names)
+        suspects = self._free(sorted({*whole, *screened}))
+        for position in suspects:
+            headers = self._headers(position)
+            reasons = (self._reason(position, header, position in whole) for header in headers)
+            if reason := next(filter(None, reasons), None):
+                self.reasons[position] = reason
+            elif (variable := self._variables.get(headers[0])) and are_categories(
+                sample.column(position), variable
+            ):
+                self.reasons[position] = "category"
+                self.doubtful.append(position)
+        pair = [
+            [p for p in self._free(suspects) if self._is_coordinate(p, kind, limit)]
+            for kind, limit in (("latitude", 90), ("longitude", 360))
+        ]
+        # `lat` or `long` alone could be anything.
+        if all(pair):
+            self.reasons |= dict.fromkeys([*pair[0], *pair[1]], "coordinate")
+
+    def _reason(self, position: int, header: Any, is_whole: bool) -> str | None:
+        variable = self._variables.get(header, Variable())
+        if variable.is_period or self._is_period(position, header, is_whole):
+            return "period"
+        if is_whole and is_identifier_header(header):
+            return "identifier"
+        if is_header_of("rank", header) and values_of.are_whole(2 * self._sample.column(position)):
+            return "rank"
+        if variable.is_weight or is_header_of("survey_weight", header):
+            return "weight"
+        return "design" if is_header_of("design", header) else None
+
+    def _is_period(self, position: int, header: Any, is_whole: bool) -> bool:
+        is_plain, is_event = is_header_of("period", header), is_header_of("event", header)
+        if not (is_event or may_be_period_header(header)):
+            return False
+        # "Years" alone is a duration.
+        if is_plain and is_whole and str(header).strip().casefold() != "years":
+            return True
+        values = self._sample.confirming(np.array([position])).column(position)
+        is_dated = is_event or "date" in str(header).lower() or "日期" in str(header)
+        return values_of.are_periods(values, is_plain) or (
+            is_dated and is_whole and values_of.are_spreadsheet_dates(values)
         )
 
-    def _numbers_unlabelled_rows(self, first_values: Floats, candidates: Ints) -> bool:
-        n = self._table.n_rows
-        if n < _FEWEST_SHUFFLED or not _are_whole(first_values):
+    def _is_coordinate(self, position: int, kind: str, limit: float) -> bool:
+        is_headed = any(is_header_of(kind, header) for header in self._headers(position))
+        return is_headed and np.abs(self._sample.column(position)).max(initial=0) <= limit
+
+    def _judge_years(self) -> None:
+        sample = self._sample
+        low, high = (extreme[sample.slots(sample.whole)] for extreme in sample.extremes)
+        if suspects := self._free(sample.whole[(low >= 1900) & (high <= 2100)]):
+            confirming = sample.confirming(np.array(suspects))
+            for position in suspects:
+                values = confirming.column(position)
+                if values_of.are_repeated_years(values) or (
+                    position < _LEADING and values_of.are_consecutive_years(values)
+                ):
+                    self.reasons[position] = "period"
+
+    @cached_property
+    def _time(self) -> int | None:
+        """A column that may split the rows into periods."""
+        if self._given_time is not None:
+            return self._given_time
+        rows = len(self._sample.rows)
+        return next((p for p in self.periods if 2 * self._sample.labels(p).nunique() <= rows), None)
+
+    def _judge_places(self) -> None:
+        """Serial numbers and earlier rankings, of all rows or of each period's."""
+        sample, n = self._sample, self._table.n_rows
+        periods = 1 if self._time is None else max(self._table.distinct(self._time), 1)
+        low, high = (extreme[sample.slots(sample.whole)] for extreme in sample.extremes)
+        in_range = (low >= 0) & (high <= 1.3 * n) & (high >= max(n / periods / 2, 4))
+        if not (suspects := self._free(sample.whole[in_range & (low <= n / 5 + 1)])):
+            return
+        confirming = sample.confirming(np.array(suspects))
+        found = [position for position in suspects if self._are_places(confirming, position)]
+        # Where few other columns would be left, the table is one of ranks.
+        measured = len(self._free(sample.numeric)) + len(
+            np.intersect1d(sample.numeric, [*self._taken])
+        )
+        if measured - len(found) < 2:
+            found = [
+                p
+                for p in found[:1]
+                if measured > 2 and values_of.run_on(sample.column(p)[:FIRST_ROWS])
+            ]
+        for position in found:
+            is_serial = position == 0 or values_of.run_on(sample.column(position)[:FIRST_ROWS])
+            self.reasons[position] = "identifier" if is_serial else "rank"
+
+    def _are_places(self, sample: Sample, position: int) -> bool:
+        values = sample.column(position)
+        if position == 0 and len(values) >= 5 and values[0] <= 1 and values_of.run_on(values):
+            return True
+        step = -(-self._table.n_rows // len(sample.rows))
+        if values_of.are_places(values, step):
+            return True
+        if self._time is None or step > 1:
             return False
-        if {"text", "identifier"}.intersection(self.reasons.values()) or self.is_named_by_index:
+        by_period = pd.Series(sample.numbers[:, sample.slots(position)]).dropna()
+        groups = by_period.groupby(sample.labels(self._time).factorize()[0][by_period.index])
+        first = (group.to_numpy() for _, (_, group) in zip(range(3), groups, strict=False))
+        return groups.ngroups > 1 and all(
+            values_of.are_places(np.asarray(of, float)) for of in first
+        )
+
+    def _judge_leading_codes(self) -> None:
+        """Labels stand before the first measured column."""
+        whole = set(self._sample.whole.tolist())
+        for position in self._free(self._sample.numeric[: 3 * _LEADING]):
+            is_code = self._is_code(position) if position in whole else False
+            if is_code is False:
+                break
+            self.reasons[position] = "identifier"
+            if is_code is None:
+                self.doubtful.append(position)
+
+    def _is_code(self, position: int) -> bool | None:
+        """`None` where it may as well be a measure."""
+        sample, names = self._sample, self._table.names
+        values, others = (
+            sample.column(position),
+            self._free(sample.numeric[: _COMPARED_COLUMNS + 1]),
+        )
+        if len(values) < 4 or len(others) + len(self._taken) < 3:
             return False
-        if first_values[0] > 100 and (np.diff(first_values) == 1).all():
-            return self._counts(0).run_on
-        # Where the next column is a shuffle too, the table is one of ranks.
-        shuffled = (self._counts(p).cover(n) for p in candidates[:2].tolist())
-        return first_values.max() <= n and next(shuffled) and not next(shuffled, False)
+        first, header = values[:FIRST_ROWS], names[position]
+        is_unique = len(np.unique(values)) == len(values)
+        # The reader calls a column with no header V1: a row index that pandas or R saved.
+        is_nameless = header == "V1" and "V2" not in names
+        if position == 0 and is_unique and (is_nameless or is_header_of("entity", header)):
+            return True
+        if first[0] > 100 and values_of.run_on(first):
+            return True
+        if values_of.share_a_prefix(values):
+            # A large offset in every column is the unit of measure.
+            alike = sum(values_of.share_a_prefix(sample.column(other)) for other in others)
+            return 2 * alike <= len(others) and not self._goes_with(position, others)
+        if not self._has_names and self._numbers_units(position):
+            return True
+        rises, is_numbered = values_of.rise(first), is_header_of("numbered", header)
+        heads_names = self.reasons.get(position + 1) == "text" and position < _LEADING
+        is_long = values_of.digits_of(values) >= 5
+        if rises and (heads_names or is_numbered or values_of.mostly_step_by_one(values)):
+            return True
+        if (
+            rises
+            and len(values) >= values_of.FEWEST_PLACES
+            and not self._goes_with(position, others)
+        ):
+            is_dense = np.ptp(values) < 2 * len(np.unique(values))
+            return is_long or (None if is_dense or values_of.digits_of(values) else False)
+        is_of_one_length = bool(values_of.digits_of(values))
+        if is_unique and is_of_one_length and (is_numbered or (heads_names and is_long)):
+            return True if is_numbered and (position == 0 or is_long) else None
+        return False
 
-    def _counts(self, position: int) -> "_Counts":
-        return self._table.reduce(np.array([position]), _Counts.of, _Counts.merge)
+    def _goes_with(self, position: int, others: list[int]) -> bool:
+        numbers, slots = self._sample.numbers[:FIRST_ROWS], self._sample.slots
+        compared: Floats = numbers[:, slots([other for other in others if other != position])]
+        return bool(compared.size) and values_of.follows_others(
+            numbers[:, slots(position)], compared
+        )
 
-    def _sample(self, position: int) -> Floats:
-        values = self._table.head(np.array([position]), SAMPLE_ROWS)
-        return values[np.isfinite(values)]
+    @property
+    def _has_names(self) -> bool:
+        """Whether another column, or the index, already tells a panel's units apart."""
+        if self._time is None:
+            return True
+        known = [p for p, why in self.reasons.items() if why in ("text", "identifier")]
+        known += [p for p in self._taken if self._table.kinds[p] == Kind.TEXT]
+        return any(self._numbers_units(p) for p in (*known[:_LEADING], None) if p != self._time)
 
-
-@dataclass(frozen=True)
-class _Counts:
-    """Enough of a column to tell whether it numbers the rows."""
-
-    ends: tuple[float, ...]
-    """The first and last value, gaps aside; empty if there is none."""
-    run_on: bool
-    power_sums: Floats
-
-    @classmethod
-    def of(cls, block: Floats, start: int) -> "_Counts":
-        values = block[~np.isnan(block)].clip(-1e15, 1e15)
-        sums = np.array([values.sum(), values @ values, (values * values) @ values])
-        return cls((*values[:1], *values[-1:]), bool((np.diff(values) == 1).all()), sums)
-
-    def merge(self, other: "_Counts") -> "_Counts":
-        ends = (*self.ends, *other.ends)
-        run_on = self.run_on and other.run_on and (len(ends) < 4 or ends[2] == ends[1] + 1)
-        return _Counts((*ends[:1], *ends[-1:]), run_on, self.power_sums + other.power_sums)
-
-    def cover(self, n: int) -> bool:
-        """Whether the sums are those of 1..n."""
-        first = n * (n + 1) / 2
-        expected = [first, first * (2 * n + 1) / 3, first**2]
-        return bool((np.abs(self.power_sums / expected - 1) < 1e-13).all())
-
-
-def _beyond_years(block: Floats, start: int) -> bool:
-    return bool(np.any((block < 1950) | (block > 2040)))
-
-
-def _are_whole(values: Floats) -> bool:
-    return bool((values == np.round(values)).all())
-
-
-def _are_places(values: Floats) -> bool:
-    """From 1, with halves where ties were averaged."""
-    return _are_whole(2 * values) and bool((values >= 1).all())
-
-
-def _are_periods(values: Floats, header: Column) -> bool:
-    """Written as 2020, 202001 or 20200131; under a plain header also as 2020.25, or 1, 2, 3."""
-    whole, plain = _are_whole(values), is_period_header(header)
-    first, last = (1800, 2200) if plain else (1900, 2050)
-    if any(((values >= first * k) & (values < last * k)).all() for k in (1, 100, 10_000)):
-        return whole or plain
-    # "Years" alone is a duration.
-    return whole and plain and str(header).strip().casefold() != "years"
+    def _numbers_units(self, position: int | None) -> bool:
+        """Whether the same few labels come back, at most once in each period."""
+        units, periods = (self._table.labels(p).factorize()[0] for p in (position, self._time))
+        count, width = units.max() + 1, periods.max() + 1
+        pairs = len(pd.unique(units * (width + 1) + periods))
+        return bool(
+            count >= 3
+            and count < len(units)
+            and count * width <= 1.5 * len(units)
+            and pairs >= 0.98 * len(units)
+        )

@@ -13,6 +13,7 @@ import pyarrow as pa
 from pcarank.formats.limits import check_width
 from pcarank.infer.column_names import column_names, is_units_row, names_all
 from pcarank.infer.periods import are_years
+from pcarank.infer.words import pattern, words
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
@@ -26,16 +27,8 @@ HeaderRow = int | tuple[int, int] | None
 Grid = Sequence[Sequence[str]]
 Row = TypeVar("Row", bound=Sequence[object])
 
-REMARK = (
-    r"(?i)^[\s　(（]*(?:[#*※†©]|```|注[ 　\d释意]|备注|说明|(?:数据|资料)?来源|notes?\b|sources?\b"
-    r"|data from|last updated|generated|exported|copyright)|[:：]|。[\s　]*$"
-)
+REMARK = rf"(?i)^[\s　(（]*(?:{'|'.join(words('layout.remark_starts'))})|[:：]|。[\s　]*$"
 """How titles and footnotes begin or end."""
-_LEGEND_LABELS = {"", "甲", "栏次", "栏目", "列号"}
-_DESCRIBES_COLUMNS = (
-    r"(?i)(?:reference |data )?year|units?|weights?|direction"
-    r"|(?:数据)?年份|(?:计量)?单位|权重|(?:指标)?(?:方向|属性)"
-)
 _MULTIPLIERS = 10.0 ** np.arange(2, 10)
 _MOST_HEADER_ROWS = 4
 _RECORDS_JUDGED = 30
@@ -118,7 +111,7 @@ class _Head:
         self.numbers = marks <= Mark.PERCENT
         self.numeric = self.numbers | (marks == Mark.ALMOST)
         self.words = marks >= Mark.DATE
-        self.flags = marks == Mark.FLAG
+        self.flags = marks == Mark.YES_NO
         self.counts = self.numeric.sum(axis=1)
 
     def cells(self, row: int) -> list[str]:
@@ -178,8 +171,8 @@ class _Head:
 
     def _headings_below(self, row: int, stop: int | None = None) -> Ints:
         """The rows without numbers that have words where this one has numbers."""
-        words = self.words[row:stop]
-        wordy = (words.sum(axis=1) >= 2) & words[:, self.numeric[row]].any(axis=1)
+        texts = self.words[row:stop]
+        wordy = (texts.sum(axis=1) >= 2) & texts[:, self.numeric[row]].any(axis=1)
         return row + np.flatnonzero(wordy & (self.counts[row:stop] == 0))
 
     def _is_remark(self, row: int) -> bool:
@@ -195,8 +188,8 @@ class _Head:
 
     def _is_heading(self, row: int, columns: Ints) -> bool:
         # Above numbers, Y and N are names.
-        words = np.sum(self.words[row, columns] | self.flags[row, columns])
-        wordy = words >= max(self.numbers[row, columns].sum(), 1)
+        count = np.sum(self.words[row, columns] | self.flags[row, columns])
+        wordy = count >= max(self.numbers[row, columns].sum(), 1)
         return bool(wordy) and self._may_be_header(row, columns)
 
     def _is_header_of_numbers(self, row: int, heading: int | None, columns: Ints) -> bool:
@@ -213,9 +206,11 @@ class _Head:
             }
             # Yearbooks number their columns in a row below the names.
             legend = counted and abs(values[0]) == 1 and abs(values[1]) == 2
-            unlabelled = bool(labels) and labels <= _LEGEND_LABELS
+            unlabelled = bool(labels) and labels <= set(words("layout.legend"))
             multipliers = unlabelled and np.isin(values, _MULTIPLIERS).all()
-            describing = any(re.fullmatch(_DESCRIBES_COLUMNS, label) for label in labels)
+            describing = any(
+                pattern("layout.describes_columns").fullmatch(label) for label in labels
+            )
             return bool((legend and (unlabelled or values[0] < 0)) or multipliers or describing)
         if are_years(values) and not are_years(next_values[~np.isnan(next_values)]):
             return True
@@ -225,12 +220,12 @@ class _Head:
         """Whether a first row's words, or its rising whole numbers, set it apart from the rest."""
         own = self.numbers[row]
         values = self.values[row, own]
-        words = np.sum((self.numeric | self.words)[row] & ~own & self.numbers[below].all(axis=0))
+        unlike = np.sum((self.numeric | self.words)[row] & ~own & self.numbers[below].all(axis=0))
         rising = np.all(values % 1 == 0) and np.all(np.diff(values) > 0)
         fractions_below = np.all(np.any(self.values[below][:, own] % 1 > 0, axis=0))
         from_zero = values.tolist() == [0, 1] and not self.filled[row, 0]
-        apart = rising and (words or (len(values) > 2 and fractions_below))
-        return bool(words > len(values) or apart or from_zero)
+        apart = rising and (unlike or (len(values) > 2 and fractions_below))
+        return bool(unlike > len(values) or apart or from_zero)
 
     def _is_spoilt_record(self, row: int, columns: Ints) -> bool:
         """Whether a row of words below a whole header is data, whose cells are then faults."""

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from pcarank.infer.words import pattern
 from pcarank.messages import Text
 from pcarank.messages.notes import LeftOut
 from pcarank.messages.remedies import Remedy
@@ -12,7 +13,6 @@ from pcarank.table.cells import UNITS
 from pcarank.table.table import Table
 from pcarank.table.tally import Kind
 
-_HEADS_INDICATORS = r"(?i)(指标|指標|变量)(名称?)?|(indicator|variable|series|metric)s?( name)?"
 _UNIT = rf"{UNITS}|per \w.*|[^()（）]*(?:[%％‰$]|=100)[^()（）]*"
 _HAS_UNIT = rf"(?i).+[(（\[](?![a-z][)）\]])(?:{_UNIT})[)）\]]"
 """A single letter in brackets is more often a group, such as (M), than metres."""
@@ -34,7 +34,7 @@ def infer_orientation(table: Table, has_named_column: bool) -> Decision:
             continue
         labels = [label for label in column.tolist() if isinstance(label, str)]
         with_units = _with_units(labels)
-        headed = re.fullmatch(_HEADS_INDICATORS, str(column.name))
+        headed = pattern("layout.lists_indicators").fullmatch(str(column.name))
         if (headed or 2 * len(with_units) > len(labels)) and len(set(labels)) == table.n_rows > 0:
             if _with_units([str(name) for name in table.names[:20]]):
                 break

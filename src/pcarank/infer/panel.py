@@ -1,5 +1,6 @@
 """Units observed over periods."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from pcarank.messages.remedies import Remedy
 from pcarank.spec import Spec
 from pcarank.spec.decisions import Decision
 from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.writing import label_text
 from pcarank.table.table import Table
 
 _MOST_TRIED = 10
@@ -62,7 +64,35 @@ class Panel:
         """Where the period tells nearly all apart, the rest are mistakes to be named."""
         keys = (self.unit_of * len(self.periods) + self.period_of)[~self.keyless]
         repeats = len(keys) - len(self.units)
-        return repeats > 0 and len(keys) - len(pd.unique(keys)) <= repeats // 5
+        # Two people who share a name, each with a birth date, are no panel.
+        is_filled = 10 * repeats >= len(keys) and 20 * len(keys) >= len(self.units) * len(
+            self.periods
+        )
+        is_shared = len(keys) >= 1.5 * len(self.periods)
+        return (
+            repeats > 0
+            and is_filled
+            and is_shared
+            and len(keys) - len(pd.unique(keys)) <= repeats // 5
+        )
+
+    def odd_periods(self) -> list[Any]:
+        """Rare periods that are not written as all the others are, such as `2o23`."""
+        if len(self.periods) < 3 or self.periods.dtype.kind not in "Oiuf":
+            return []
+        counts = np.bincount(self.period_of + 1, minlength=len(self.periods) + 1)[1:]
+        is_rare = 3 * counts <= counts.max()
+        labels = self.periods.tolist()
+        shapes = np.array(
+            [re.sub(r"\d{1,2}(?!\d)", "0", re.sub(r"\d{4}", "Y", label_text(p))) for p in labels]
+            if is_rare.any()
+            else []
+        )
+        if len(usual := set(shapes[~is_rare]) if is_rare.any() else ()) != 1 or "Y" not in min(
+            usual
+        ):
+            return []
+        return [label for label, shape in zip(labels, shapes, strict=True) if shape not in usual]
 
     def first_repeat(self) -> Ints:
         """The rows of one (unit, period) that occurs more than once; empty if none does."""

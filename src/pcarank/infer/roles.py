@@ -1,12 +1,16 @@
 """Which column names the rows, which gives the period or weights, and which are indicators."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from pcarank.formats.variables import Variable
+from pcarank.infer.ids import best_id
 from pcarank.infer.labels import LabelColumns
 from pcarank.infer.levels import roles_of_levels
+from pcarank.infer.sample import Sample
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut
@@ -18,7 +22,8 @@ from pcarank.support.arrays import Ints
 from pcarank.table.table import Table
 from pcarank.table.tally import Kind
 
-_DIRECTION_IF_WEIGHED = {"identifier": "+", "period": "+", "rank": "-"}
+_DIRECTION_IF_WEIGHED = {"rank": "-"}
+_NOT_NUMERIC = ("text", "date", "empty")
 
 
 @dataclass(frozen=True)
@@ -30,11 +35,13 @@ class Roles:
     row_weights: int | None
     indicators: Ints
     unused: dict[int, str]
-    """Why a column is left out: text, date, empty, identifier, period, rank or excluded."""
+    """Why a column is left out: `excluded`, or a reason of `LabelColumns`."""
+    doubtful: tuple[int, ...]
+    """Those of them that may be indicators after all."""
     period_candidates: tuple[int, ...]
     """Columns that would make the table a panel, if they tell repeated labels apart."""
     label_columns: tuple[int, ...]
-    """The columns of names, codes and periods."""
+    """The columns of names, codes, periods and all else that is not measured."""
     is_named: bool
     """Whether the rows have more to go by than their numbers."""
 
@@ -59,22 +66,43 @@ class Roles:
             if why != "excluded" and position != time:
                 by_reason.setdefault(why, []).append(names[position])
         for why, columns in by_reason.items():
-            remedies = [
-                Remedy(
-                    "remedies.weigh",
-                    {"directions": {name: _DIRECTION_IF_WEIGHED[why]}},
-                    column=name,
+            remedies = (
+                [] if why in _NOT_NUMERIC else [_weighing([name], why) for name in columns[:3]]
+            )
+            if spec.dimensions:
+                remedies = []
+            if why == "weight" and spec.row_weights is None:
+                remedy = Remedy(
+                    "remedies.row_weights", {"row_weights": columns[0]}, column=columns[0]
                 )
-                for name in columns[:3]
-                if why in _DIRECTION_IF_WEIGHED and not spec.dimensions
-            ]
+                remedies.insert(0, remedy)
             note = LeftOut(f"notes.{why}_columns", *remedies, columns=columns)
             found.append(Decision("exclude", columns, note))
         return found
 
+    def questions(self, table: Table) -> list[DataError]:
+        found = []
+        for why in dict.fromkeys(self.unused[p] for p in self.doubtful):
+            columns = [table.names[p] for p in self.doubtful if self.unused[p] == why]
+            remedies = Remedy("remedies.exclude", {"exclude": columns}), _weighing(columns, why)
+            found.append(DataError(f"questions.possible_{why}", *remedies, columns=columns))
+        return found
 
-def assign_roles(table: Table, spec: Spec, levels: Sequence[Column], is_array: bool) -> Roles:
-    """`levels` were a pandas index. An array holds nothing but indicators."""
+
+def _weighing(columns: list[Column], why: str) -> Remedy:
+    directions = dict.fromkeys(columns, _DIRECTION_IF_WEIGHED.get(why, "+"))
+    return Remedy("remedies.weigh", {"directions": directions}, columns=columns)
+
+
+def assign_roles(
+    sample: Sample,
+    spec: Spec,
+    levels: Sequence[Column],
+    variables: Mapping[Any, Variable],
+    by_values: bool,
+) -> Roles:
+    """`levels` were a pandas index. Without `by_values`, only kinds and headers count."""
+    table = sample.table
     finder = ColumnFinder(table.names)
     given = {
         option: finder.find(name, option)
@@ -93,19 +121,21 @@ def assign_roles(table: Table, spec: Spec, levels: Sequence[Column], is_array: b
         given |= roles_of_levels(table, spare, given)
         excluded += [level for level in spare if level not in given.values()]
 
-    columns = LabelColumns(table, {*given.values(), *claimed}, given.get("time"), is_array)
-    unused = dict(columns.reasons)
+    columns = LabelColumns(
+        sample, variables, {*given.values(), *claimed}, given.get("time"), by_values
+    )
+    unused = columns.reasons | dict.fromkeys(excluded, "excluded")
     free = table.kinds == Kind.NUMBER
-    free[[*given.values(), *unused, *excluded]] = False
-    if spec.columns is None:
-        serials = columns.serial_numbers(np.flatnonzero(free))
-        unused |= dict.fromkeys(serials, "identifier")
-        free[serials] = False
-    labels = [p for p, why in unused.items() if why not in ("empty", "rank")]
-    labels += [given[option] for option in ("id", "time") if option in given]
-    unused |= dict.fromkeys(excluded, "excluded")
-    id_column = given["id"] if "id" in given else columns.best_id(unused)
-    periods = tuple(p for p in columns.periods if p != id_column and p not in excluded)
+    free[[*given.values(), *unused]] = False
+    labels = [*(p for p, why in columns.reasons.items() if why != "empty"), *given.values()]
+    periods = [p for p in columns.periods if p not in excluded]
+    if "id" not in given and unused:
+        settled = {p: why for p, why in unused.items() if p not in columns.doubtful}
+        known = [given["time"]] if "time" in given else []
+        id_column = best_id(sample, settled, [*known, *periods], periods)
+    else:
+        id_column = given.get("id")
+    doubtful = [p for p in columns.doubtful if p not in excluded and listed is None]
 
     if listed is None:
         free[list(claimed)] = True
@@ -128,14 +158,15 @@ def assign_roles(table: Table, spec: Spec, levels: Sequence[Column], is_array: b
         given.get("row_weights"),
         indicators,
         {p: why for p, why in unused.items() if p != id_column},
-        periods,
+        tuple(doubtful),
+        tuple(p for p in periods if p != id_column),
         tuple(sorted(labels)),
-        id_column is not None or _has_named_index(table),
+        id_column is not None or _has_named_index(sample),
     )
 
 
-def _has_named_index(table: Table) -> bool:
-    index = table.labels(None, np.arange(min(table.n_rows, 1)))
+def _has_named_index(sample: Sample) -> bool:
+    index = sample.labels(None)
     return index.name is not None or index.dtype.kind not in "iu"
 
 

@@ -12,7 +12,7 @@ from pcarank.infer.roles import Roles
 from pcarank.messages.errors import DataError, suggestion
 from pcarank.spec.names import folded
 from pcarank.support.arrays import Ints
-from pcarank.support.writing import label_text
+from pcarank.support.writing import label_text, written
 from pcarank.table.table import Table
 
 _NO_ROWS: Ints = np.empty(0, np.intp)
@@ -33,28 +33,30 @@ class RowFinder:
         self._table, self._roles = table, roles
         self._columns: dict[int | None, _Labels] = {}
 
-    def find_all(self, labels: Iterable[Hashable], option: str | None) -> Ints:
+    def find_all(self, labels: Iterable[Hashable], option: str | None) -> set[int]:
         """Without an `option` to blame, a label that is not there is passed over."""
-        found = [_NO_ROWS]
+        found: set[int] = set()
         for label in (part for typed in labels for part in self._separated(typed)):
-            found.append(self._rows(label))
-            if option is not None and not len(found[-1]):
+            found.update((rows := self._rows(label)).tolist())
+            if option is not None and not len(rows):
                 known = (
                     self._table.labels(self._roles.id)[:_LABELS_SUGGESTED_FROM].dropna().unique()
                 )
                 hint = suggestion(label, known.tolist())
                 raise DataError("errors.unknown_row", label=label, option=option, hint=hint)
-        return np.unique(np.concatenate(found))
+        return found
 
-    def labels_of(self, rows: Ints) -> list[Hashable]:
+    def labels_of(self, chosen: set[int]) -> list[Hashable]:
         """The fewest labels that stand for just these rows."""
         labels: list[Hashable] = []
-        left = set(rows.tolist())
+        left, rows = set(chosen), np.array(sorted(chosen))
         cells = [self._table.labels(position, rows).tolist() for position in self._positions]
         for row, *own in zip(rows.tolist(), *cells, strict=True):
             if row in left:
-                texts = (cell if type(cell) is int else label_text(cell) for cell in own)
-                exact = (t for t in texts if t != "" and np.isin(self._rows(t), rows).all())
+                texts = [cell if type(cell) is int else label_text(cell) for cell in own]
+                # A name says more than a code.
+                texts.sort(key=lambda text: bool(re.search(r"\d{3}", str(text))))
+                exact = (t for t in texts if t != "" and chosen.issuperset(self._rows(t).tolist()))
                 labels.append(next(exact, f"#{row + 1}"))
                 left -= set(self._rows(labels[-1]).tolist())
         return labels
@@ -88,6 +90,7 @@ class _Labels:
         self._labels = labels
 
     def rows(self, label: Hashable) -> Ints:
+        label = written(label) if isinstance(label, str) else label
         is_text = self._labels.dtype.kind == "O"
         if is_text == isinstance(label, str) and len(rows := np.flatnonzero(self._labels == label)):
             return rows

@@ -1,4 +1,4 @@
-"""An opened table with its meaning: which rows count, and the role of each column."""
+"""An opened table with its meaning: which rows and values count, and the role of each column."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -7,19 +7,21 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from pcarank.infer.decimals import doubt_about_points
+from pcarank.infer.matrices import is_correlation_matrix
 from pcarank.infer.orientation import infer_orientation
 from pcarank.infer.panel import Panel, panel_decisions, recognise_panel
 from pcarank.infer.roles import Roles, assign_roles
-from pcarank.infer.row_labels import RowFinder
-from pcarank.infer.totals import find_totals
+from pcarank.infer.sample import Sample
+from pcarank.load.codes import choose_codes
 from pcarank.load.opened import Opened, Origin
+from pcarank.load.rows import about_rows, choose_rows
 from pcarank.messages.errors import DataError, ask, error_source
-from pcarank.messages.notes import LeftOut, Note
-from pcarank.messages.remedies import Remedy
+from pcarank.messages.notes import Note
 from pcarank.spec import ReadOptions, Spec
 from pcarank.spec.decisions import Decision, Decisions, joined_values
-from pcarank.spec.names import ColumnFinder
-from pcarank.support.arrays import Floats, Ints
+from pcarank.spec.names import ColumnFinder, folded
+from pcarank.support.arrays import Floats
 from pcarank.table.edited import EditedTable
 from pcarank.table.table import Table
 from pcarank.table.whole import to_frame
@@ -35,8 +37,10 @@ class Dataset:
     roles: Roles
     of_reading: Decisions
     """All that was decided but the columns' roles."""
-    questions: tuple[DataError, ...]
-    """Until these are answered, `table` and `roles` hold the likelier readings."""
+    open_readings: tuple[DataError, ...]
+    """Questions about rows and values, for which `table` has the likelier reading."""
+    refusal: DataError | None = None
+    """Why it is no use to rank the table as it stands, though it can be read."""
 
     @property
     def time(self) -> int | None:
@@ -46,6 +50,16 @@ class Dataset:
     @property
     def panel(self) -> Panel | None:
         return self._panel[1]
+
+    @property
+    def questions(self) -> list[DataError]:
+        """All that the table leaves open, where a guess might rank it wrongly."""
+        if self.refusal is not None:
+            return [self.refusal]
+        return [*self.open_readings, *self._about_periods(), *self.roles.questions(self.table)]
+
+    def ask(self) -> None:
+        ask(self.questions)
 
     def decisions(self, may_gather: bool = True) -> Decisions:
         """On a cluster, only gathered labels show a panel."""
@@ -63,39 +77,48 @@ class Dataset:
     def rescaled(self, factors: Mapping[int, float]) -> "Dataset":
         return replace(self, table=EditedTable(self.table, factors=factors)) if factors else self
 
-    def ask(self) -> None:
-        """Raise for all that the table leaves open, since a guess might rank it wrongly."""
-        ask(self.questions)
-
     def to_frame(self) -> pd.DataFrame:
-        labelled = [
-            self.table.names.index(n)
-            for n in joined_values(self.of_reading, "filled_labels")
-            if n in self.table.names
-        ]
+        ask(self.open_readings)
+        filled = joined_values(self.of_reading, "filled_labels")
+        labelled = [position for position, name in enumerate(self.table.names) if name in filled]
         return to_frame(self.table, self.origin.name is None, labelled)
 
     @cached_property
     def _panel(self) -> tuple[int, Panel] | tuple[None, None]:
         return recognise_panel(self.table, self.roles)
 
+    def _about_periods(self) -> list[DataError]:
+        periods = (self.roles.time, *self.roles.period_candidates)
+        if self.table.remote and not any(position in self.table.faults for position in periods):
+            return []
+        kept = set(map(folded, self.spec.reading.keep_rows))
+        odd = [p for p in (self.panel.odd_periods() if self.panel else ()) if folded(p) not in kept]
+        return [about_rows("questions.odd_period", odd, [*odd])] if odd else []
+
 
 def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REMEMBERED) -> Dataset:
-    """The rows named in `remembered` are dropped or kept too, where the table has them."""
-    table, decisions = opened.table, [*opened.decisions, _orientation(opened, spec)]
-    questions: list[DataError] = []
-    is_array = opened.origin.format == "array"
+    """`remembered` has the rows and codes of a fit, for where this table has them too."""
+    table, variables, may_infer = opened.table, opened.variables, opened.origin.format != "array"
     with error_source(opened.origin.name):
-        if isinstance(doubt := decisions[-1].reason, Note):
-            questions.append(DataError(doubt.key, *doubt.remedies, **doubt.params))
+        orientation, refusal = _orientation(opened, spec), None
+        if isinstance(doubt := orientation.reason, Note):
+            refusal = DataError(doubt.key, *doubt.remedies, **doubt.params)
             # The options may name indicators that are not columns yet.
-            spec = Spec(reading=spec.reading)
-        roles = assign_roles(table, spec, opened.levels, is_array)
-        dropped, of_rows = _rows_left_out(table, roles, spec.reading, remembered, is_array)
-        if len(dropped):
-            table = EditedTable(table, dropped)
-            roles = assign_roles(table, spec, opened.levels, is_array)
-    return Dataset(table, opened.origin, spec, roles, (*decisions, *of_rows), tuple(questions))
+            spec, may_infer = Spec(), False
+        sample = Sample(table)
+        roles = assign_roles(sample, spec, opened.levels, variables, may_infer)
+        if refusal is None and is_correlation_matrix(sample):
+            refusal, may_infer = DataError("questions.correlation_matrix"), False
+        rows = choose_rows(sample, roles, spec.reading, remembered, may_infer)
+        if len(rows.dropped):
+            sample = Sample(table := EditedTable(table, rows.dropped))
+            roles = assign_roles(sample, spec, opened.levels, variables, may_infer)
+        codes = choose_codes(sample, roles, variables, spec.reading, remembered, may_infer)
+        if codes.codes:
+            table = EditedTable(table, missing_codes=codes.codes)
+    decisions = (*opened.decisions, orientation, *rows.decisions, *codes.decisions)
+    questions = (*doubt_about_points(sample, opened.decisions), *rows.questions, *codes.questions)
+    return Dataset(table, opened.origin, spec, roles, decisions, questions, refusal)
 
 
 def _orientation(opened: Opened, spec: Spec) -> Decision:
@@ -105,28 +128,5 @@ def _orientation(opened: Opened, spec: Spec) -> Decision:
     finder = ColumnFinder(opened.table.names)
     members = (name for names in spec.dimensions.values() for name in names)
     named = (spec.id, *(spec.columns or ()), *spec.directions, *members)
-    return infer_orientation(
-        opened.table, any(n is not None and finder.get(n) is not None for n in named)
-    )
-
-
-def _rows_left_out(
-    table: Table, roles: Roles, options: ReadOptions, remembered: ReadOptions, is_array: bool
-) -> tuple[Ints, list[Decision]]:
-    finder = RowFinder(table, roles)
-    given = {key: getattr(options, key) for key in ("drop_rows", "keep_rows", "keep_totals")}
-    decisions = [Decision(key, value) for key, value in given.items() if value]
-    dropped, kept = (finder.find_all(given[key], key) for key in ("drop_rows", "keep_rows"))
-    if len(both := np.intersect1d(dropped, kept)):
-        raise DataError("errors.dropped_and_kept", labels=finder.labels_of(both))
-    dropped = np.union1d(dropped, np.setdiff1d(finder.find_all(remembered.drop_rows, None), kept))
-    kept = np.union1d(kept, finder.find_all(remembered.keep_rows, None))
-    if not (options.keep_totals or remembered.keep_totals or is_array):
-        totals = np.setdiff1d(find_totals(table, roles), np.union1d(dropped, kept))
-        if 0 < len(totals) < table.n_rows:
-            labels = finder.labels_of(totals)
-            remedy = Remedy("remedies.keep_rows", {"keep_rows": labels})
-            note = LeftOut("reading.totals", remedy, count=len(totals), labels=labels)
-            decisions.append(Decision("drop_rows", labels, note))
-            dropped = np.union1d(dropped, totals)
-    return dropped, decisions
+    has_named_column = any(name is not None and finder.get(name) is not None for name in named)
+    return infer_orientation(opened.table, has_named_column)

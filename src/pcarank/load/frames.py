@@ -13,9 +13,12 @@ from pcarank.load.plans import decimal_of
 from pcarank.messages.errors import DataError
 from pcarank.spec import ReadOptions
 from pcarank.support.strings import from_pandas, is_text
+from pcarank.support.writing import written
 from pcarank.table.frames import FramePartition
 from pcarank.table.partitioned import PartitionedTable
 from pcarank.table.partitions import Part
+
+_TEXT_KINDS = "OU"
 
 
 def open_frame(
@@ -23,7 +26,7 @@ def open_frame(
 ) -> Opened:
     decimal = decimal_of(_text_sample(frame, SAMPLED_ROWS)[1], options, expected)
     partition = FramePartition(frame, decimal.value)
-    part = Part(origin.name, frame.columns.tolist(), decimal.value)
+    part = Part(origin.name, _names(frame), decimal.value)
     table = PartitionedTable([part], [(0, partition, partition.summary)])
     return Opened(table, origin, (decimal, *table.decisions))
 
@@ -32,18 +35,19 @@ def open_dask_frame(frame: Any, options: ReadOptions, expected: ReadOptions) -> 
     """The frame stays lazy: whether to persist it is its owner's choice."""
     from dask import delayed
 
-    from pcarank.table.cluster import ClusterTable
+    from pcarank.table.cluster import ClusterTable, reporting_lost_cluster
 
     lazy = [delayed(partial(_with_columns, frame.columns))(p) for p in frame.to_delayed()]
-    wanted = SAMPLED_ROWS if any(map(_may_be_text, frame.dtypes)) else 0
+    wanted = SAMPLED_ROWS if any(dtype.kind in _TEXT_KINDS for dtype in frame.dtypes) else 0
     texts: list[pa.Array] = []
     for partition in lazy:
         if wanted > 0 and options.decimal is None:
-            rows, found = delayed(_text_sample)(partition, wanted).compute()
+            with reporting_lost_cluster():
+                rows, found = delayed(_text_sample)(partition, wanted).compute()
             wanted, texts = wanted - rows, texts + found
     decimal = decimal_of(texts, options, expected)
     parse: Callable[..., Any] = delayed(partial(FramePartition, decimal=decimal.value))
-    part = Part(None, frame.columns.tolist(), decimal.value)
+    part = Part(None, _names(frame), decimal.value)
     table = ClusterTable([part], [(0, parse(partition)) for partition in lazy], None)
     return Opened(table, Origin("dask"), (decimal, *table.decisions))
 
@@ -61,7 +65,7 @@ def _text_sample(frame: pd.DataFrame, rows: int) -> tuple[int, list[pa.Array]]:
     """How many of the first `rows` there are, and their cells that may show the decimal mark."""
     texts = []
     for position, dtype in enumerate(frame.dtypes.tolist()):
-        if _may_be_text(dtype):
+        if dtype.kind in _TEXT_KINDS:
             values = frame.iloc[:, position].array[:rows]
             if pd.api.types.is_object_dtype(dtype):
                 typed = [cell for cell in values.tolist() if isinstance(cell, str)]
@@ -71,5 +75,7 @@ def _text_sample(frame: pd.DataFrame, rows: int) -> tuple[int, list[pa.Array]]:
     return min(len(frame), rows), texts
 
 
-def _may_be_text(dtype: Any) -> bool:
-    return dtype.kind in "OU"
+def _names(frame: Any) -> list[Any]:
+    names: list[Any] = frame.columns.tolist()
+    is_plain = frame.columns.dtype != object
+    return names if is_plain else [written(n) if isinstance(n, str) else n for n in names]

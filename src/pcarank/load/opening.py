@@ -24,6 +24,13 @@ from pcarank.table.cells import Mark
 from pcarank.table.edited import EditedTable
 
 _NOTHING_EXPECTED = ReadOptions()
+_NOTED_MARKS = {
+    Mark.FLAGGED: "flags",
+    Mark.MULTIPLIED: "multipliers",
+    Mark.PER_MILLE: "per_mille",
+    Mark.PERCENT: "percents",
+    Mark.YES_NO: "yes_no",
+}
 
 
 def open_data(
@@ -51,8 +58,9 @@ def open_data(
         if options.transpose:
             opened = _with_filled_labels(transposed(opened))
     table, decisions = opened.table, list(opened.decisions)
-    for mark, key in ((Mark.PERCENT, "percents"), (Mark.FLAG, "yes_no")):
-        if table.tally.first and (columns := [table.names[p] for p in table.tally.mostly(mark)]):
+    has_marks = table.tally.counts[:, Mark.FLAGGED : Mark.ALMOST].any()
+    for mark, key in _NOTED_MARKS.items() if has_marks else ():
+        if columns := [table.names[position] for position in table.tally.numeric_with(mark)]:
             decisions.append(Decision(key, columns, Note(f"reading.{key}", columns=columns)))
     return replace(opened, decisions=tuple(decisions))
 

@@ -102,10 +102,6 @@ def _likely_encodings(sample: bytes, line: bytes) -> list[str]:
     """By the usual sample, with the line that it may have missed."""
     if line not in sample:
         sample += b"\n" + line
-    foreign = [other for other in sample.splitlines() if not other.isascii()]
-    # A code page would get past a stray line among UTF-8, and garble all the rest.
-    if foreign and 2 * sum("\ufffd" in f.decode(errors="replace") for f in foreign) <= len(foreign):
-        return ["utf-8"]
     try:
         decision = infer_encoding(sample)
     except DataError as error:

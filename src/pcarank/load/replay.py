@@ -10,11 +10,11 @@ from pcarank.load.opening import open_data
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.spec import Column, ReadOptions, Spec
-from pcarank.spec.decisions import Decision, Decisions, joined_values, value_of
+from pcarank.spec.decisions import Decision, Decisions, joined_values, merged_values, value_of
 from pcarank.spec.names import ColumnFinder
 
 _SHAPING = ("sheet", "header_row", "transpose", "delimiter", "decimal")
-_RECORDED = (*_SHAPING, "encoding", "keep_totals", "percents")
+_RECORDED = (*_SHAPING, "encoding", "keep_totals", "missing_codes", "percents")
 
 
 def worth_recording(decisions: Decisions) -> Decisions:
@@ -32,7 +32,9 @@ def expectations(recorded: Decisions) -> ReadOptions:
         key: value_of(recorded, key) for key in ("sheet", "encoding", "decimal", "keep_totals")
     }
     lists = {key: joined_values(recorded, key) for key in ("drop_rows", "keep_rows")}
-    return Spec.of(**single, **lists).reading
+    return Spec.of(
+        **single, **lists, missing_codes=merged_values(recorded, "missing_codes")
+    ).reading
 
 
 def open_as_recorded(

@@ -23,6 +23,8 @@ class Remedy(Text):
         for key in filter(given.get, options.keys() & _EXTENDED):
             old, new = given[key], options[key]
             is_mapping = isinstance(new, dict)
+            if is_mapping and not isinstance(old, Mapping):
+                old = {"*": old}
             options[key] = {**old, **new} if is_mapping else list(dict.fromkeys([*old, *new]))
         extended = Remedy(self.key, options, **self.params)
         extended.changes = self.changes

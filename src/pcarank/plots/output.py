@@ -18,7 +18,7 @@ from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
 from pcarank.robustness import Robustness
 from pcarank.spec.checks import one_of, whole_number
-from pcarank.support.atomic import replacing
+from pcarank.support.atomic import expanded, replacing
 from pcarank.support.parallel import with_progress
 
 FORMATS = ("png", "svg", "pdf")
@@ -74,7 +74,7 @@ def save_figures(
 ) -> list[Path]:
     """Write every kind that applies, in every format."""
     try:
-        folder.expanduser().mkdir(parents=True, exist_ok=True)
+        expanded(folder).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise DataError("figures.no_folder", path=folder, reason=error.strerror) from None
     kinds, paths = figure_kinds(analysis, robustness is not None), []

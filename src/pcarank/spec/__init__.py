@@ -2,6 +2,7 @@
 
 from pcarank.spec.options import (
     CHOICES,
+    EVERY_COLUMN,
     MOST_GRADES,
     OPTIONS,
     RANKING_COLUMNS,
@@ -16,6 +17,7 @@ from pcarank.spec.storage import load_spec, to_toml
 
 __all__ = [
     "CHOICES",
+    "EVERY_COLUMN",
     "MOST_GRADES",
     "OPTIONS",
     "RANKING_COLUMNS",

@@ -37,6 +37,11 @@ def joined_values(decisions: Iterable[Decision], subject: str) -> list[Any]:
     return [item for each in decisions if each.subject == subject for item in each.value]
 
 
+def merged_values(decisions: Iterable[Decision], subject: str) -> dict[Any, Any]:
+    """For a subject whose values are mappings."""
+    return {k: v for each in decisions if each.subject == subject for k, v in each.value.items()}
+
+
 def notes_of(decisions: Iterable[Decision]) -> list[Note]:
     """Where several files or blocks give the same note, the first stands for all."""
     first: dict[str, Note] = {}

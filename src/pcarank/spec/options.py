@@ -32,6 +32,7 @@ CHOICES = {
 RULES = ("kaiser", "elbow", "parallel", "all")
 RANKING_COLUMNS = ("rank", "score", "score_100", "grade")
 MOST_GRADES = 100
+EVERY_COLUMN = "*"
 _SINGLE_COLUMNS = ("id", "time", "row_weights")
 _SIGN_MEANT_BY = {
     **dict.fromkeys(("+", "benefit", "positive", "max", "正向"), "+"),
@@ -56,6 +57,8 @@ class ReadOptions:
     keep_totals: bool = False
     drop_rows: tuple[Hashable, ...] = ()
     keep_rows: tuple[Hashable, ...] = ()
+    missing_codes: Mapping[Column, tuple[float, ...]] = field(default_factory=dict)
+    """By column, or under `EVERY_COLUMN` for all indicators."""
 
 
 @dataclass(frozen=True)
@@ -190,6 +193,18 @@ def _header_row(option: str, value: Any) -> int | tuple[int, int]:
     return rows[0], rows[1]
 
 
+def _missing_codes(option: str, value: Any) -> dict[Column, tuple[float, ...]]:
+    by_column = dict(value.items()) if isinstance(value, Mapping) else {EVERY_COLUMN: value}
+    lists = {column: list(of) if is_list(of) else [of] for column, of in by_column.items()}
+    if not all(is_number(code) for codes in lists.values() for code in codes):
+        raise invalid(option, value, "codes")
+    return {
+        column: tuple(int(code) if code == int(code) else float(code) for code in codes)
+        for column, codes in lists.items()
+        if codes or column != EVERY_COLUMN
+    }
+
+
 def _dimensions(option: str, value: object) -> dict[str, tuple[Column, ...]]:
     dimensions = {str(name): _columns(option, of) for name, of in as_mapping(option, value).items()}
     for name, members in dimensions.items():
@@ -227,6 +242,7 @@ _CHECKS: dict[str, Any] = {
     **dict.fromkeys(("columns", "exclude", "drop_rows", "keep_rows"), _columns),
     **dict.fromkeys(CHOICES, lambda key, value: one_of_any_case(key, value, CHOICES[key])),
     "seed": whole_number,
+    "missing_codes": _missing_codes,
     "header_row": _header_row,
     **dict.fromkeys(("transpose", "keep_totals"), flag),
     **dict.fromkeys(("encoding", "delimiter"), some_text),

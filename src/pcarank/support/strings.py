@@ -151,8 +151,12 @@ def _without_padding(text: pa.Array) -> pa.Array:
 
 
 def _canonical_integers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
-    if not len(text) or text.null_count or not text[0].as_py().lstrip("-").isdigit():
+    """pandas writes 2020 as 2020.0 in a column that has a blank."""
+    if not len(text) or text.null_count:
         return None
-    if not pc.all(pc.match_substring_regex(text, r"^(0|-?[1-9]\d{0,17})$")).as_py():
+    if not (first := re.fullmatch(r"-?\d+(\.0)?", text[0].as_py())):
         return None
-    return text.cast(pa.int64())
+    ending = r"\.0" if first[1] else ""
+    if not pc.all(pc.match_substring_regex(text, rf"^(0|-?[1-9]\d{{0,17}}){ending}$")).as_py():
+        return None
+    return (pc.utf8_slice_codeunits(text, 0, -2) if ending else text).cast(pa.int64())

@@ -18,17 +18,22 @@ Marks = NDArray[np.uint8]
 
 
 class Mark(IntEnum):
-    """What a cell holds. Marks up to `FLAG` have a value; those from `DATE` on are plain text."""
+    """What a cell holds. Marks up to `YES_NO` have a value; from `DATE` on they are text."""
 
     NUMBER = 0
-    PERCENT = 1
-    FLAG = 2
-    ALMOST = 3
+    FLAGGED = 1
+    """With a statistics office's flags: `50.9 p`."""
+    MULTIPLIED = 2
+    """`1.2万`, `3亿`."""
+    PER_MILLE = 3
+    PERCENT = 4
+    YES_NO = 5
+    ALMOST = 6
     """Meant as a number, but not one: `12kg`, `<0.5`, `inf`."""
-    BLANK = 4
-    MISSING = 5
-    DATE = 6
-    WORD = 7
+    BLANK = 7
+    MISSING = 8
+    DATE = 9
+    WORD = 10
 
 
 class Parsed(NamedTuple):
@@ -84,8 +89,10 @@ _ALMOST = (
     rf"|[-+]?\d[\d.,]* ?(?:{UNITS}|\*+|%)|[-+]?\d+[.,]\d+ ?\D{{0,8}}"
     r"|[-+]?\d{1,3}(?:[., ]\d{3})+(?:[.,]\d+)?)$"
 )
+_FLAGS = r"(^:|\d) [bcdefnprsuz]{1,4}$|(\d{4})[bep]{1,3}$"
+_MULTIPLIERS = {"万": 1e4, "亿": 1e8, "万亿": 1e12}
 _COULD_BE_MORE_THAN_A_WORD = re.compile(
-    r"\W*(?:(?:us|hk|nt|r|ca?)\W|约|about|approx)?\W*(?:\d|inf(?:inity)?$|$)"
+    r"\W*(?:(?:us|hk|nt|r|ca?)\W|约|about|approx)?\W*(?:\d|inf(?:inity)?$|$)|: "
 )
 _DIGITS = re.compile(r"[-\d.,]+")
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
@@ -174,6 +181,7 @@ def _parse_untidy(text: pa.Array, decimal: str) -> Parsed:
     text = normalised(text)
     bare = _with_decimal_point(text, decimal)
     for pattern, replacement in (
+        (rf"{_FLAGS}|(\d) ?(?:万|亿|万亿)$", r"\1\2\3"),
         (rf"^'|{CURRENCY} ?| ?\p{{Sc}}| ?[%‰]", ""),
         (r"^\( ?([\d.][^()]*?) ?\)$|^([\d.].*?) ?-$|^- (.*)$", r"-\1\2\3"),
     ):
@@ -186,12 +194,18 @@ def _parse_untidy(text: pa.Array, decimal: str) -> Parsed:
     values = _cast_where(bare, matches(bare, _PLAIN)).copy()
     yes, no = _among(text, _YES), _among(text, _NO)
     number = np.isfinite(values)
+    multiplied = number & matches(text, "[万亿]$")
+    for word, factor in _MULTIPLIERS.items() if multiplied.any() else ():
+        values[multiplied & matches(text, rf"[\d ]{word}$")] *= factor
     cases = {
-        Mark.PERCENT: number & matches(text, "[%‰]"),
+        Mark.PERCENT: number & mask(pc.match_substring(text, "%")),
+        Mark.PER_MILLE: number & mask(pc.match_substring(text, "‰")),
+        Mark.MULTIPLIED: multiplied,
+        Mark.FLAGGED: number & matches(text, _FLAGS),
         Mark.NUMBER: number,
-        Mark.FLAG: yes | no,
+        Mark.YES_NO: yes | no,
         Mark.BLANK: mask(pc.equal(text, "")),
-        Mark.MISSING: _among(text, _MISSING) | _among(bare, frozenset("-")),
+        Mark.MISSING: _among(text, _MISSING) | _among(bare, frozenset("-:")),
         Mark.DATE: matches(text, _DATE),
         Mark.ALMOST: np.isinf(values) | matches(text, _ALMOST),
     }

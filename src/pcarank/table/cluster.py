@@ -47,9 +47,24 @@ class ClusterTable(PartitionedTable):
         outcome: Outcome = self._computed(level)[0]
         return outcome
 
-    def distinct(self, position: int) -> int:
+    def distinct_labels(self, position: int | None) -> list[Any]:
+        columns = [
+            None if position is None else self._picks[p.part][position] for p in self._placed
+        ]
+        jobs = [(p.partition, column) for p, column in zip(self._placed, columns, strict=True)]
+        return list(dict.fromkeys(itertools.chain.from_iterable(self._each(_distinct, jobs))))
+
+    def distinct(self, position: int, without: Ints | None = None) -> int:
         """Exact for few labels; for many, estimated within about 3% from their smallest hashes."""
-        jobs = [(p.partition, int(self._picks[p.part][position])) for p in self._placed]
+        gone = {} if without is None else {p.first_row: own for p, own in self._split(without)}
+        jobs = [
+            (
+                p.partition,
+                int(self._picks[p.part][position]),
+                gone.get(p.first_row, np.empty(0, np.intp)),
+            )
+            for p in self._placed
+        ]
         smallest = np.unique(np.concatenate(list(self._each(_smallest_hashes, jobs))))
         if len(smallest) < _HASHES_KEPT:
             return len(smallest)
@@ -92,6 +107,12 @@ def _mapped(
     return [task(partition.numbers(columns, rows), first_row + rows.start) for rows in blocks]
 
 
-def _smallest_hashes(partition: Partition, column: int) -> "np.ndarray[Any, np.dtype[np.uint64]]":
-    labels = as_labels(partition.labels(column, None)).dropna().unique().astype(str)
+def _distinct(partition: Partition, column: int | None) -> list[Any]:
+    return as_labels(partition.labels(column, None)).unique().tolist()
+
+
+def _smallest_hashes(
+    partition: Partition, column: int, without: Ints
+) -> "np.ndarray[Any, np.dtype[np.uint64]]":
+    labels = as_labels(partition.labels(column, None)).delete(without).dropna().unique().astype(str)
     return np.unique(pd.util.hash_array(labels.to_numpy(object)))[:_HASHES_KEPT]

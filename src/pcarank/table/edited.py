@@ -1,6 +1,6 @@
-"""A table with rows left out, labels replaced or columns rescaled, as a view of another."""
+"""A table with rows left out, labels replaced or values changed, as a view of another."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from pcarank.messages import Text
 from pcarank.support.arrays import Floats, Ints
-from pcarank.support.strings import from_pandas
+from pcarank.support.strings import as_labels, from_pandas
 from pcarank.table.cells import Mark, parse_columns
 from pcarank.table.table import BlockTask, Outcome, Table
 from pcarank.table.tally import Cell, Kind, Tally, count_cells
@@ -23,11 +23,12 @@ class EditedTable(Table):
         base: Table,
         dropped: Ints = _NO_ROWS,
         labels: "Mapping[int, pd.Index[Any]] | None" = None,
+        missing_codes: Mapping[int, Sequence[float]] | None = None,
         factors: Mapping[int, float] | None = None,
     ) -> None:
         """`dropped` is ascending. `labels` are whole columns of `base`, by position."""
         self._base, self._dropped, self._replaced = base, dropped, labels or {}
-        self._factors = factors or {}
+        self._codes, self._factors = missing_codes or {}, factors or {}
         self.names, self.decimal, self.remote = base.names, base.decimal, base.remote
         self.tally = base.tally
         if len(dropped):
@@ -54,25 +55,33 @@ class EditedTable(Table):
     def locate(self, row: int) -> Text:
         return self._base.locate(int(self._base_rows(np.array([row]))[0]))
 
-    def distinct(self, position: int) -> int:
+    def distinct_labels(self, position: int | None) -> list[Any]:
+        if len(self._dropped) or position in self._replaced:
+            return super().distinct_labels(position)
+        return self._base.distinct_labels(position)
+
+    def distinct(self, position: int, without: Ints | None = None) -> int:
         if not self.remote or position in self._replaced:
-            return super().distinct(position)
-        return min(self._base.distinct(position), self.n_rows)
+            return super().distinct(position, without)
+        also = _NO_ROWS if without is None else self._base_rows(without)
+        return self._base.distinct(position, np.union1d(self._dropped, also))
 
     def read_labels(self, position: int | None, rows: Ints | None) -> "pd.Index[Any]":
         if rows is None and len(self._dropped):
             rows = np.arange(self.n_rows)
         rows = None if rows is None else self._base_rows(rows)
         if position is not None and position in self._replaced:
-            return (
-                self._replaced[position].view() if rows is None else self._replaced[position][rows]
-            )
+            labels = self._replaced[position]
+            return _as_if_typed_so(labels if rows is None else labels[rows])
         # Read anew, since without a word such as Total the labels may be integers.
         return self._base.read_labels(position, rows)
 
     def _edits(self, positions: Ints) -> "_CellEdits":
-        slots = enumerate(positions.tolist() if self._factors else ())
-        return _CellEdits({slot: self._factors[p] for slot, p in slots if p in self._factors})
+        slots = list(enumerate(positions.tolist() if self._codes or self._factors else ()))
+        codes = {slot: self._codes[p] for slot, p in slots if p in self._codes}
+        return _CellEdits(
+            codes, {slot: self._factors[p] for slot, p in slots if p in self._factors}
+        )
 
     def _task(self, positions: Ints, task: BlockTask[Outcome]) -> BlockTask[list[Outcome]]:
         return _OnKeptRows(task, self._dropped, self._edits(positions))
@@ -105,11 +114,14 @@ class EditedTable(Table):
 
 @dataclass(frozen=True)
 class _CellEdits:
+    missing_codes: Mapping[int, Sequence[float]]
     factors: Mapping[int, float]
 
     def __call__(self, block: Floats) -> Floats:
-        if self.factors:
+        if self.missing_codes or self.factors:
             block = block.copy(order="K")
+        for slot, codes in self.missing_codes.items():
+            block[np.isin(block[:, slot], codes), slot] = np.nan
         for slot, factor in self.factors.items():
             block[:, slot] *= factor
         return block
@@ -128,6 +140,15 @@ class _OnKeptRows(Generic[Outcome]):
         if last > first:
             block = np.delete(block, self.dropped[first:last] - start, axis=0)
         return [self.task(self.edit(block), start - first)] if len(block) else []
+
+
+def _as_if_typed_so(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    """Beside blanks, years were text or fractions."""
+    if labels.dtype.kind == "f" and (labels % 1 == 0).all():
+        return labels.astype("int64")
+    if labels.dtype == "str":
+        return as_labels([from_pandas(labels.array)]).rename(labels.name)
+    return labels.view()
 
 
 def _tally_of(table: Table, positions: list[int], rows: Ints | None) -> Tally:

@@ -20,13 +20,18 @@ class FramePartition:
         # Copy-on-write keeps later edits of the user's frame from showing here.
         self._frame = self._numeric = frame.copy(deep=False)
         self._texts: dict[int, pa.Array] = {}
+        self._array: Floats | None = None
         dtypes = frame.dtypes.tolist()
-        is_numeric = np.array([dtype.kind in "fiub" for dtype in dtypes], bool)
-        marks = np.where(is_numeric, Mark.NUMBER.value, Mark.WORD.value).astype(np.uint8)
-        tally = Tally.of_marks(len(frame), marks)
-        tally.is_single[:] = [_is_single_precision(dtype) for dtype in dtypes]
+        kinds = np.array([dtype.kind for dtype in dtypes], "S1")
+        is_numeric = (kinds == b"f") | (kinds == b"i") | (kinds == b"u") | (kinds == b"b")
+        tally = Tally.of_marks(len(frame), np.where(is_numeric, Mark.NUMBER.value, Mark.WORD.value))
+        floats = np.flatnonzero(kinds == b"f").tolist()
+        tally.is_single[floats] = [getattr(dtypes[column], "itemsize", 8) < 8 for column in floats]
+        numeric = np.flatnonzero(is_numeric)
+        if frame.size <= BLOCK_CELLS:
+            self._hold_as_array(numeric)
         if len(frame):
-            self._count_missing(tally, np.flatnonzero(is_numeric))
+            self._count_missing(tally, numeric)
             tally = self._parse(tally, np.flatnonzero(~is_numeric).tolist(), decimal)
         self.summary = PartitionSummary(tally, has_index=True)
 
@@ -36,6 +41,8 @@ class FramePartition:
 
     def numbers(self, columns: Ints, rows: slice | Ints) -> Floats:
         rows, block = rows if isinstance(rows, slice) else as_run(rows), self._numeric
+        if self._array is not None:
+            return self._array[rows][:, as_run(columns)]
         if not _is_all(rows, len(block)):
             block = block.iloc[rows]
         if not _is_all(run := as_run(columns), block.shape[1]):
@@ -50,6 +57,14 @@ class FramePartition:
         else:
             cells = pd.Index(self._frame.iloc[:, column].array, copy=False)
         return [cells if rows is None else cells.take(rows)]
+
+    def _hold_as_array(self, numeric: Ints) -> None:
+        """Each call to pandas takes longer than the arithmetic on a small table."""
+        array = self.numbers(numeric, slice(0, len(self._frame)))
+        if len(numeric) < self._frame.shape[1]:
+            array, values = np.full(self._frame.shape, np.nan, order="F"), array
+            array[:, numeric] = values
+        self._array = array
 
     def _count_missing(self, tally: Tally, numeric: Ints) -> None:
         """Only a column that begins with missing values can be empty, so no other is scanned."""
@@ -73,16 +88,15 @@ class FramePartition:
             return tally
         columns = list(doubtful.values())
         numbers, marks = parse_columns(columns, len(self._frame), decimal)
-        self._numeric = self._frame.copy(deep=False)
-        for column, values in zip(doubtful, numbers, strict=True):
-            self._numeric.isetitem(column, values)
+        if self._array is not None:
+            self._array[:, list(doubtful)] = numbers.T
+        else:
+            self._numeric = self._frame.copy(deep=False)
+            for column, values in zip(doubtful, numbers, strict=True):
+                self._numeric.isetitem(column, values)
         counted = count_cells(columns, marks, dict(enumerate(numbers)))
         return tally.with_columns(list(doubtful), counted)
 
 
 def _is_all(chosen: slice | Ints, count: int) -> bool:
     return isinstance(chosen, slice) and chosen.start == 0 and chosen.stop >= count
-
-
-def _is_single_precision(dtype: Any) -> bool:
-    return bool(dtype.kind == "f" and getattr(dtype, "itemsize", 8) < 8)

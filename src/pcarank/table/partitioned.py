@@ -66,6 +66,10 @@ class PartitionedTable(Table):
         return in_order(run, jobs)
 
     def take(self, positions: Ints, rows: Ints) -> Floats:
+        if len(self._placed) == 1 and len(rows) and not self.remote:
+            return _numbers(
+                self._placed[0].partition, self._picks[self._placed[0].part][positions], rows
+            )
         jobs = [(p.partition, self._picks[p.part][positions], own) for p, own in self._split(rows)]
         blocks = list(self._each(_numbers, jobs)) or [np.empty((0, len(positions)))]
         return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)

@@ -118,9 +118,14 @@ class Table(ABC):
             pass
         return whole
 
-    def distinct(self, position: int) -> int:
-        """How many different labels a column holds."""
-        return int(self.labels(position).nunique())
+    def distinct_labels(self, position: int | None) -> list[Any]:
+        """For a column with few."""
+        return self.labels(position).unique().tolist()
+
+    def distinct(self, position: int, without: Ints | None = None) -> int:
+        """How many different labels a column holds, apart from the ascending rows `without`."""
+        labels = self.labels(position)
+        return int((labels if without is None else labels.delete(without)).nunique())
 
 
 def _transposed(block: Floats, first_row: int) -> Floats:

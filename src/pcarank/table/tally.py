@@ -19,7 +19,16 @@ from pcarank.support.writing import quoted
 from pcarank.table.cells import Mark, Marks, parse_text
 
 _DIGITS_OF_AN_IDENTITY_NUMBER = 17
-_MAY_BE_FAULTS = (Mark.PERCENT, Mark.FLAG, Mark.ALMOST, Mark.DATE, Mark.WORD)
+_FAULTS = {
+    Mark.MULTIPLIED: "almost_number",
+    Mark.PER_MILLE: "mixed_percent",
+    Mark.PERCENT: "mixed_percent",
+    Mark.YES_NO: "not_a_number",
+    Mark.ALMOST: "almost_number",
+    Mark.DATE: "not_a_number",
+    Mark.WORD: "not_a_number",
+}
+"""What each mark is called where it is a fault."""
 _ZEROS, _DIGITS, _PADDED, _LENGTH, _SQUARED_LENGTH = range(len(Mark), len(Mark) + 5)
 
 
@@ -76,9 +85,9 @@ class Tally:
         return replace(self, counts=counts, first=first)
 
     def kinds(self) -> NDArray[np.int8]:
-        number, percent, flag, almost, _, _, date, word = self.counts.T[: len(Mark)]
-        numeric = number + percent + almost
-        filled = numeric + flag + date + word
+        flag, date = self.counts[:, Mark.YES_NO], self.counts[:, Mark.DATE]
+        numeric = self.counts[:, : Mark.BLANK].sum(axis=1) - flag
+        filled = numeric + flag + date + self.counts[:, Mark.WORD]
         # A third is enough: a fault is heard of, while a lost indicator may not be.
         is_numeric = (3 * numeric >= filled) | (4 * (flag + numeric) >= 3 * filled)
         kinds = np.where(is_numeric, Kind.NUMBER.value, Kind.TEXT.value).astype(np.int8)
@@ -88,10 +97,15 @@ class Tally:
         kinds[filled == 0] = Kind.EMPTY
         return kinds
 
-    def mostly(self, mark: Mark) -> Ints:
-        """The numeric columns in which this mark is commoner than plain numbers."""
-        commoner = self.counts[:, mark] > self._plain_numbers
-        return np.flatnonzero(commoner & (self.kinds() == Kind.NUMBER))
+    def numeric_with(self, mark: Mark) -> Ints:
+        """The numeric columns that hold such cells, and rightly so."""
+        found = np.flatnonzero(self.counts[:, mark])
+        found = found[self.kinds()[found] == Kind.NUMBER] if len(found) else found
+        return (
+            found[[not self._is_fault(column, mark) for column in found.tolist()]]
+            if len(found)
+            else found
+        )
 
     def faults(
         self, names: Sequence[Any], locate: Callable[[int], Text], decimal: str
@@ -100,18 +114,12 @@ class Tally:
         faults: dict[int, DataError] = {}
         if not self.first:
             return faults
-        kinds, plain = self.kinds(), self._plain_numbers
+        kinds = self.kinds()
         for (column, mark), cell in sorted(self.first.items(), key=lambda item: item[1].row):
-            counts = self.counts[column]
-            if column in faults or kinds[column] != Kind.NUMBER:
+            if column in faults or kinds[column] != Kind.NUMBER or not self._is_fault(column, mark):
                 continue
-            if mark == Mark.PERCENT and not plain[column]:
-                continue
-            if mark == Mark.FLAG and counts[Mark.FLAG] > plain[column] + counts[Mark.PERCENT]:
-                continue
-            key = {Mark.PERCENT: "mixed_percent", Mark.ALMOST: "almost_number"}.get(mark)
             faults[column] = DataError(
-                f"reading.{key or 'not_a_number'}",
+                f"reading.{_FAULTS[mark]}",
                 *(_marks_that_read(cell.text, decimal) if mark == Mark.ALMOST else ()),
                 where=locate(cell.row),
                 column=names[column],
@@ -119,9 +127,15 @@ class Tally:
             )
         return faults
 
-    @property
-    def _plain_numbers(self) -> Ints:
-        return self.counts[:, Mark.NUMBER] - self.counts[:, _ZEROS]
+    def _is_fault(self, column: int, mark: Mark) -> bool:
+        """Some marks are faults only beside numbers on another scale."""
+        counts = self.counts[column]
+        others = counts[: Mark.ALMOST].sum() - counts[mark]
+        if mark in (Mark.PERCENT, Mark.PER_MILLE):
+            return bool(others - counts[_ZEROS] - counts[Mark.YES_NO])
+        if mark in (Mark.YES_NO, Mark.MULTIPLIED):
+            return bool(counts[mark] <= others - counts[_ZEROS])
+        return mark in _FAULTS
 
     def _are_codes(self) -> Bools:
         """Whether digits are padded with zeros, or are as long as an identity number."""
@@ -141,7 +155,7 @@ def count_cells(columns: Sequence[pa.Array], marks: Marks, values: Mapping[int, 
     counts, first = tally.counts, {}
     for column in np.flatnonzero(marks.any(axis=1)).tolist():
         counts[column, : len(Mark)] = np.bincount(marks[column], minlength=len(Mark))
-        for mark in _MAY_BE_FAULTS:
+        for mark in _FAULTS:
             if counts[column, mark]:
                 row = int(np.argmax(marks[column] == mark))
                 first[column, mark] = Cell(row, quoted(str(columns[column][row].as_py())))

@@ -47,7 +47,7 @@ def _scope(analysis: Analysis) -> Iterator[Text]:
     if analysis.time is None:
         yield says("scope", rows=ranked, indicators=count)
     else:
-        units, periods = analysis.ranks_by_period.shape
+        units, periods = len(analysis.rank_changes), analysis.n_periods
         yield says("scope_panel", units=units, periods=periods, rows=ranked, indicators=count)
     if analysis.spec.dimensions:
         yield says("scope_dimensions", count=len(analysis.spec.dimensions))

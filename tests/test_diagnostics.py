@@ -7,7 +7,7 @@ from tables import assert_same_fit, codes, correlated, note, orthogonal
 
 from pcarank import evaluate
 from pcarank.load import open_data
-from pcarank.spec import ReadOptions
+from pcarank.spec import Spec
 
 
 def with_correlations(matrix):
@@ -70,7 +70,7 @@ def test_a_cluster_model_has_the_anchors_of_all_partitions():
 @pytest.mark.parametrize(("distinct", "error"), [(3, 0), (1000, 0), (5000, 0.1), (20_000, 0.1)])
 def test_a_cluster_estimates_the_distinct_labels(distinct, error):
     frame = pd.DataFrame({"name": [f"n{row % distinct}" for row in range(40_000)], "x": 1.5})
-    table = open_data(lazy(frame), ReadOptions()).table
+    table = open_data(lazy(frame), Spec()).table
     assert table.distinct(0) == pytest.approx(distinct, rel=error)
 
 

@@ -22,6 +22,20 @@ TOTAL = ["Korea, 'all'", *NUMBERS.sum()]
 RATINGS = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 3)), columns=list("abc"))
 CODES = np.sort(np.random.default_rng(1).choice(800, 20, replace=False)) + 100
 GAPPY = panel().assign(x1=lambda f: f["x1"].where(f.index % 3 == 0))
+LONG = PLAIN[:4].rename(columns={"region": "a"}).melt("a", var_name="b")
+STACKED = (
+    panel()
+    .melt(["unit", "year"], var_name="Series")
+    .pivot(index=["Series", "unit"], columns="year", values="value")
+    .reset_index()
+)
+SIDEWAYS = (
+    NUMBERS[:5]
+    .set_axis(range(2019, 2024))
+    .T.rename("{} (kg)".format)
+    .rename_axis("指标")
+    .reset_index()
+)
 
 
 def csv(frame, **options):
@@ -58,9 +72,25 @@ CASES = [
     ("no_header", csv(PLAIN, header=False), {}),
     ("numbered_header", csv(PLAIN.set_axis(["n", 1, 2, 3, 4], axis=1)), {}),
     ("header_rows", csv(with_row(PLAIN, ["", "kg", "kg", "%", "%"], 0)), {}),
-    ("other_sheets", xlsx(a=rows_of(PLAIN), b=rows_of(PLAIN)), {}),
+    ("other_sheets", xlsx(a=rows_of(PLAIN[:10]), b=rows_of(PLAIN[10:])), {}),
     ("no_such_sheet", xlsx(data=rows_of(PLAIN)), {"sheet": "date"}),
     ("not_a_number", csv(changed(changed(PLAIN.astype(str), "x0", [1], "x"), "x1", [2], "y")), {}),
+    ("which_series", csv(LONG.assign(value=np.arange(len(LONG)) * 7 % 11 + 0.5)), {}),
+    ("which_level", csv(pd.concat([panel().assign(kind="A"), panel(seed=1).assign(kind="B")])), {}),
+    ("total_taken", csv(pd.concat([PLAIN.assign(sex=s) for s in ("Total", "Men", "Women")])), {}),
+    ("shape_periods_across", csv(STACKED), {}),
+    ("units_across", csv(panel(4).rename(columns={"unit": "Indicator"})), {}),
+    ("transposed", csv(SIDEWAYS), {}),
+    (
+        "too_many_missing",
+        csv(changed(panel(), "x1", panel().query("year < 2018").index, np.nan)),
+        {},
+    ),
+    (
+        "too_many_missing",
+        csv(changed(panel(), "x1", [0, 1, *panel().query("year > 2016").index], np.nan)),
+        {},
+    ),
     ("too_many_missing", csv(GAPPY), {"exclude": ["x4"]}),
     ("missing_value", csv(changed(PLAIN, "x0", [1], np.nan)), {"missing": "error"}),
     ("rows_skipped", csv(changed(panel(), "x0", [1], np.nan)), {}),

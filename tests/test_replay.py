@@ -55,6 +55,7 @@ def test_the_record_has_each_decision_with_its_source():
         "delimiter": ";",
         "decimal": ".",
         "header_row": [2, 3],
+        "shape": "table",
         "transpose": False,
         "drop_rows": ["合计"],
         "id": "地区",

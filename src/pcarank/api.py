@@ -21,6 +21,7 @@ def evaluate(
     id: Column | None = None,
     columns: Sequence[Column] | None = None,
     exclude: Sequence[Column] | None = None,
+    carry: Sequence[Column] | None = None,
     directions: Mapping[Any, str | float | Sequence[float]] | None = None,
     unscaled: Sequence[Column] | bool = False,
     method: Literal["abs", "squared", "oecd", "composite", "factor"] = "abs",
@@ -34,12 +35,16 @@ def evaluate(
     row_weights: Column | None = None,
     grades: int | Sequence[float] | None = None,
     seed: int = 0,
-    sheet: str | int | None = None,
+    sheet: str | int | Sequence[str | int] | None = None,
     header_row: int | Sequence[int] | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
+    shape: Literal["table", "long", "periods-across", "units-across"] | None = None,
+    series: Column | None = None,
+    values: Column | None = None,
+    where: Mapping[Any, Any] | None = None,
     keep_totals: bool = False,
     drop_rows: Sequence[Hashable] | None = None,
     keep_rows: Sequence[Hashable] | None = None,
@@ -48,10 +53,12 @@ def evaluate(
     """Weigh the indicators of a table by principal components, and score and rank its rows.
 
     Args:
-        data: A path, folder or glob; a pandas, Polars, Arrow or Dask table; or a 2-D array.
+        data: A path, folder or glob, or a list of them; a pandas, Polars, Arrow or Dask table; or a
+            2-D array.
         id: The column that names the rows; by default the text column with most distinct values.
         columns: The indicators; by default every numeric column with no other role.
         exclude: Columns that are not indicators.
+        carry: Columns to copy into the ranking.
         directions: Per column, "+" (the default), "-", a best value or a best (low, high).
         unscaled: Columns that are centred but not divided by their sd; `True` for all.
         method: How components become one score; see docs/methods.md.
@@ -60,14 +67,14 @@ def evaluate(
         rotation: "varimax" or "none".
         convention: Whose details to follow, so as to reproduce published numbers.
         missing: What to do about missing values; "skip" leaves their rows unranked.
-        time: The period column of a panel.
+        time: The period column of a panel. A new name splits headers such as `GDP_2019`.
         dimensions: The indicators of each dimension, to weigh within and then across them.
         dimension_weights: The dimensions' weights, if PCA is not to set them.
         row_weights: A column of survey weights.
         grades: A number of quantile classes, or cut points on `score_100`.
         seed: Random seed.
-        sheet, header_row, transpose, encoding, delimiter, decimal, keep_totals, drop_rows,
-            keep_rows, missing_codes: As for `read`.
+        sheet, header_row, transpose, encoding, delimiter, decimal, shape, series, values, where,
+            keep_totals, drop_rows, keep_rows, missing_codes: As for `read`.
 
     Raises:
         DataError: For bad data or options, with the cause and its `remedies`.
@@ -85,12 +92,18 @@ def evaluate(
 def read(
     path: Any,
     *,
-    sheet: str | int | None = None,
+    id: Column | None = None,
+    time: Column | None = None,
+    sheet: str | int | Sequence[str | int] | None = None,
     header_row: int | Sequence[int] | None = None,
     transpose: bool | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
+    shape: Literal["table", "long", "periods-across", "units-across"] | None = None,
+    series: Column | None = None,
+    values: Column | None = None,
+    where: Mapping[Any, Any] | None = None,
     keep_totals: bool = False,
     drop_rows: Sequence[Hashable] | None = None,
     keep_rows: Sequence[Hashable] | None = None,
@@ -99,10 +112,16 @@ def read(
     """The table as `evaluate` understands it: every column, labels included, and a plain index.
 
     Args:
-        sheet: A sheet's name, or its number from 1; by default the first with a table.
+        id, time: As for `evaluate`; they guide the reshaping.
+        sheet: A sheet's name or its number from 1, a list of them, or "*" for all; by default the
+            first with a table.
         header_row: The header's line or row, from 1, or its first and last; 0 if there is none.
         transpose: Whether the indicators are in rows.
         encoding, delimiter, decimal: For a text file; by default they are detected.
+        shape: Where units, periods and indicators stand; by default it is recognised.
+        series: The column that names each row's indicator, in a long or stacked table.
+        values: The column of values in a long table.
+        where: For some columns, the label or labels of the rows to keep.
         keep_totals: Keep rows such as "Total" and "合计", which are otherwise left out.
         drop_rows: The labels of rows to leave out.
         keep_rows: The labels of rows to keep, although they look like totals.
@@ -111,8 +130,8 @@ def read(
     options = dict(locals())
     del options["path"]
     spec = Spec.of(**options)
-    with remedies_after(spec.given, READING):
-        dataset = interpret(open_data(path, spec.reading), spec)
+    with remedies_after(spec.given, (*READING, "id", "time")):
+        dataset = interpret(open_data(path, spec), spec)
         warn_of_left_out(note.after(spec.given) for note in notes_of(dataset.of_reading))
         with error_source(dataset.origin.name):
             return dataset.to_frame()
@@ -120,7 +139,7 @@ def read(
 
 def fit_study(data: Any, spec: Spec) -> Fitted:
     with remedies_after(spec.given):
-        dataset = interpret(open_data(data, spec.reading, keys=(spec.id, spec.time)), spec)
+        dataset = interpret(open_data(data, spec), spec)
         with error_source(dataset.origin.name):
             fitted = Fitted(prepare(dataset))
             if not dataset.table.remote:

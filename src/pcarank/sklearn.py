@@ -78,7 +78,7 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             options["row_weights"] = _WEIGHT_COLUMN
         # Every row and value counts, whatever it looks like.
         spec = Spec.of(**options, missing_codes=dict.fromkeys(options["columns"], ()))
-        study = prepare(interpret(open_data(frame, spec.reading), spec))
+        study = prepare(interpret(open_data(frame, spec), spec))
         if study.design.scaled.all():
             convention = replace(study.design.convention, ddof=0)
             study = replace(study, design=replace(study.design, convention=convention))

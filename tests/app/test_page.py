@@ -238,7 +238,9 @@ def test_questions_and_notes_are_answered_with_buttons(page):
     assert "named like totals" in page.text()
     assert not page.downloads
     options = {"drop_rows": ["Average"], "exclude": ["x3"]}
-    press(press(page, "Leave them out"), "Leave out the columns").assert_ranks_as(frame, **options)
+    press(press(page, "Leave them out"), "Without these indicators").assert_ranks_as(
+        frame, **options
+    )
     press(page, "Use as an indicator").assert_ranks_as(frame, directions={"rank": "-"}, **options)
     assert "--" not in page.text().split("</style>")[-1]
 

@@ -20,7 +20,7 @@ CLEAN = pd.read_csv(io.StringIO(TIDY))
 
 def loaded(data, client=None, **options):
     spec = Spec.of(**options)
-    return interpret(open_data(data, spec.reading, client), spec)
+    return interpret(open_data(data, spec, client), spec)
 
 
 def decided(dataset, subject):

@@ -160,7 +160,7 @@ def test_a_folder_or_glob_is_matched_by_name(tmp_path, suffix):
 
 def test_files_with_other_columns_are_refused(tmp_path):
     (tmp_path / "a.csv").write_text(TIDY)
-    (tmp_path / "b.csv").write_text(TIDY.replace("pop", "people"))
+    (tmp_path / "b.csv").write_text(TIDY.replace("pop", "people").replace("\n", "\nother ", 4))
     with pytest.raises(DataError, match=r"b\.csv: .*people, pop"):
         loaded(tmp_path)
 

@@ -9,7 +9,7 @@ from reading.samples import CLEAN, assert_clean, codes, loaded
 
 from pcarank import DataError
 from pcarank.load import Kind, open_data
-from pcarank.spec import ReadOptions
+from pcarank.spec import Spec
 from pcarank.table import frames
 
 
@@ -96,9 +96,7 @@ def test_repeated_names():
     )
 
 
-@pytest.mark.parametrize(
-    "convert", [pl.from_pandas, pa.table, lambda f: open_data(f, ReadOptions())]
-)
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.table, lambda f: open_data(f, Spec())])
 def test_other_tables(convert):
     assert_clean(loaded(convert(CLEAN)))
 

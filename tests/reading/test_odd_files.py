@@ -14,7 +14,7 @@ import pcarank
 from pcarank import DataError, evaluate
 from pcarank.formats import text
 from pcarank.load import Upload, open_data
-from pcarank.spec import ReadOptions
+from pcarank.spec import Spec
 
 CHINESE = pd.DataFrame(
     {
@@ -127,7 +127,7 @@ def test_the_weight_variable_of_spss(width, tmp_path):
     content = bytearray((tmp_path / "table.sav").read_bytes())
 
     def weights():
-        variables = open_data(Upload("table.sav", bytes(content)), ReadOptions()).variables
+        variables = open_data(Upload("table.sav", bytes(content)), Spec()).variables
         return [name for name, variable in variables.items() if variable.is_weight]
 
     assert weights() == []

@@ -13,7 +13,17 @@ from pcarank.spec import Spec, to_toml
 from pcarank.spec.decisions import Decisions, joined_values, merged_values, value_of
 
 _MOST_COLUMNS_SPELLED_OUT = 200
-_OF_THE_FILE = ("sheet", "header_row", "transpose", "encoding", "delimiter", "decimal")
+_OF_THE_FILE = (
+    "sheet",
+    "header_row",
+    "transpose",
+    "encoding",
+    "delimiter",
+    "decimal",
+    "shape",
+    "series",
+    "values",
+)
 
 
 def decisions_frame(decisions: Decisions, lang: Lang = "en") -> pd.DataFrame:
@@ -33,6 +43,8 @@ def settled_spec(dataset: Dataset) -> Spec:
     """The options, with what was decided where they were silent."""
     spec, decisions = dataset.spec, dataset.decisions()
     reading: dict[str, Any] = {key: value_of(decisions, key) for key in _OF_THE_FILE}
+    reading["sheet"] = Spec.of(sheet=reading["sheet"]).reading.sheet or spec.reading.sheet
+    reading["where"] = {c: tuple(of) for c, of in merged_values(decisions, "where").items()}
     reading["drop_rows"] = tuple(joined_values(decisions, "drop_rows"))
     reading["missing_codes"] = {
         c: tuple(of) for c, of in merged_values(decisions, "missing_codes").items()
@@ -57,18 +69,31 @@ def study_toml(dataset: Dataset, folder: Path | None, **changes: Any) -> str:
     inferred = [
         key for key in settled.options() if key in vars(settled.reading) and key not in given
     ]
-    return to_toml(settled, _data_path(dataset, folder), inferred)
+    return to_toml(settled, _data_paths(dataset, folder), inferred)
 
 
-def _data_path(dataset: Dataset, folder: Path | None) -> str | None:
-    location = dataset.origin.location
-    if location is None:
-        return dataset.origin.name
-    if folder is None:
+def _data_paths(dataset: Dataset, folder: Path | None) -> str | list[str] | None:
+    """Files that were joined are listed, since another in their folder would change the table."""
+    origin = dataset.origin
+    is_stack = value_of(dataset.of_reading, "joined") is None
+    if origin.location is not None and (is_stack or len(origin.paths) == 1):
         # Beside a pattern is in the last of its folders that really is one.
-        folder = next(parent for parent in location.parents or [location] if parent.is_dir())
+        home = next(
+            parent for parent in origin.location.parents or [origin.location] if parent.is_dir()
+        )
+        return _relative(origin.location, folder or home)
+    if not origin.paths:
+        return origin.name
+    home = Path(os.path.commonpath([path.parent for path in origin.paths]))
+    return [
+        _relative(path, folder or (home if origin.location is None else home.parent))
+        for path in origin.paths
+    ]
+
+
+def _relative(path: Path, folder: Path) -> str:
     try:
-        return Path(os.path.relpath(location, folder)).as_posix()
+        return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:
         # On Windows, no relative path leads to another drive.
-        return location.as_posix()
+        return path.as_posix()

@@ -79,8 +79,8 @@ class Analysis(ComponentTables):
         """Best first, in a panel period by period. Skipped rows come last, with empty cells."""
         fitted = self._fitted
         order, ranks = fitted.order_and_ranks
-        index, names = fitted.study.rows.index(order), list(fitted.parameters.dimensions)
-        return ranking_table(fitted.scores, names, fitted.scale, index, order, ranks)
+        rows, names = fitted.study.rows, list(fitted.parameters.dimensions)
+        return ranking_table(fitted.scores, names, fitted.scale, rows, order, ranks)
 
     @table
     def scores(self) -> "pd.Series[float]":

@@ -56,7 +56,7 @@ class Source:
         try:
             with error_source(self.upload.name), remedies_after(reading):
                 spec = Spec.of(**reading)
-                opened = open_data(self.upload, spec.reading)
+                opened = open_data(self.upload, spec)
                 self.sheets, dataset = opened.origin.sheets, interpret(opened, spec)
                 return Preview(opened, dataset, overview(dataset))
         except DataError as error:

@@ -19,7 +19,7 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("file", required=False)
+@click.argument("files", nargs=-1, metavar="[FILE]...")
 @flags.output("Write .csv or .parquet (the ranking), or .json, .xlsx, .html or .docx (all).")
 @flags.study
 @flags.reading
@@ -34,7 +34,7 @@ def main() -> None:
 def rank(lang: Lang, **arguments: Any) -> None:
     """Weigh the indicators in FILE, and score and rank its rows.
 
-    FILE may also be a folder or a quoted glob of CSV or Parquet files, or be named in --spec.
+    Several files, or a folder or glob of them, are stacked or joined. --spec may name them too.
 
     \b
     pcarank rank rivers.csv --cost germ --target PH=7 --interval nutrient=10:20 -o report.docx
@@ -47,7 +47,8 @@ def rank(lang: Lang, **arguments: Any) -> None:
 
 
 @main.command()
-@click.argument("file", required=False)
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@flags.output("Write the table as it was read, as .csv, .parquet or .xlsx.")
 @flags.study
 @flags.reading
 @flags.language
@@ -57,12 +58,12 @@ def inspect(lang: Lang, **arguments: Any) -> None:
         data, options = gather(arguments)
         from pcarank.cli import inspection
 
-        inspection.inspect(data, options, lang)
+        inspection.inspect(data, options, lang, **arguments)
 
 
 @main.command()
 @click.argument("model", type=Path)
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @flags.output("Write the scores as .csv or .parquet.")
 @flags.scoring
 @flags.reading

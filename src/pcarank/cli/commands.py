@@ -1,8 +1,10 @@
 """`pcarank rank` and `pcarank score`."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -44,7 +46,7 @@ def rank(
     show: int | None,
 ) -> None:
     formats = [format_of(path, FORMATS) for path in outputs]
-    _check_targets([*outputs, save_model, save_spec], [*input_paths(data), spec])
+    check_targets([*outputs, save_model, save_spec], [*input_paths(data), spec])
     with _cluster(scheduler) as client:
         opened, checked = open_study(data, options, client)
         for file_format in formats:
@@ -83,7 +85,7 @@ def score(
     show: int | None,
 ) -> None:
     formats = [format_of(path, RANKING_FORMATS) for path in outputs]
-    _check_targets(outputs, [*input_paths(data), model])
+    check_targets(outputs, [*input_paths(data), model])
     loaded = load_model(model)
     del options["flagged_directions"]
     with _cluster(scheduler) as client:
@@ -99,7 +101,10 @@ def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[
     # Bad options are refused before a large file is read.
     early = Spec.of(**{key: value for key, value in options.items() if key != "flagged_directions"})
     Spec.of(directions=dict(options["flagged_directions"]))
-    opened = open_data(data, early.reading, client)
+    # Lists are not yet split at their commas, and directions not yet merged.
+    named = [*early.named_indicators, *(name for name, _ in options["flagged_directions"])]
+    hints = [part.strip() for name in named for part in (str(name), *re.split("[,，]", str(name)))]
+    opened = open_data(data, replace(early, columns=tuple(hints)), client)
     with error_source(opened.origin.name):
         return opened, Spec.of(**for_columns(options, ColumnFinder(opened.table.names)))
 
@@ -113,7 +118,7 @@ def _save_spec(result: Result, path: Path) -> None:
         file.write(content)
 
 
-def _check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+def check_targets(targets: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     protected, seen = [path for path in inputs if path is not None], set()
     for path in filter(None, targets):
         if (target := check_target(path, protected)) in seen:

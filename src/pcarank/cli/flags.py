@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from pcarank.messages import LANGUAGES
-from pcarank.spec import CHOICES, EVERY_COLUMN
+from pcarank.spec import CHOICES, EVERY_COLUMN, SHAPES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -62,6 +62,16 @@ def _codes(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> A
     return codes
 
 
+def _levels(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    levels: dict[str, list[str]] = {}
+    for item in typed:
+        column, *level = re.split("[=＝]", item, maxsplit=1)
+        if not column or not level:
+            raise click.BadParameter(f'"{item}" is not of the form {flag.metavar}.')
+        levels.setdefault(column, []).extend(level)
+    return levels
+
+
 def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
     if typed is None:
         return None
@@ -96,6 +106,7 @@ study = _together(
     click.option("--id", metavar="C", help="The column that names the rows."),
     _columns("columns", "The indicators.  [default: all other numeric columns]"),
     _columns("exclude", "Columns that are not indicators."),
+    _columns("carry", "Columns to copy into the ranking."),
     _columns("cost", "Smaller is better."),
     _columns("benefit", "Larger is better, as it is by default."),
     click.option(
@@ -130,7 +141,7 @@ study = _together(
     click.option("--seed", type=int, help="Random seed.  [default: 0]"),
 )
 reading = _together(
-    click.option("--sheet", help="A sheet's name, or its number from 1."),
+    click.option("--sheet", multiple=True, help="A sheet's name, its number from 1, or * for all."),
     click.option(
         "--header-row",
         callback=_header_row,
@@ -141,6 +152,16 @@ reading = _together(
     click.option("--encoding", help="Such as gbk or utf-8.  [default: detected]"),
     click.option("--delimiter", help="Such as ; or \\t.  [default: detected]"),
     click.option("--decimal", type=click.Choice([".", ","]), help="[default: detected]"),
+    click.option("--shape", type=click.Choice(SHAPES), help="[default: detected]"),
+    click.option("--series", metavar="C", help="The column that names each row's indicator."),
+    click.option("--values", metavar="C", help="The column of values in a long table."),
+    click.option(
+        "--where",
+        multiple=True,
+        callback=_levels,
+        metavar="C=V[,V...]",
+        help="Keep only these rows.",
+    ),
     click.option("--keep-totals", is_flag=True, default=None, help="Rank rows such as Total too."),
     click.option(
         "--drop-rows",

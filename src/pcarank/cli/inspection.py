@@ -1,27 +1,59 @@
 """`pcarank inspect`: how a file is read, and a TOML to start from."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from pcarank.analysis.record import study_toml
-from pcarank.cli.commands import open_study
+from pcarank.cli.commands import check_targets, open_study
 from pcarank.cli.console import tell, tell_notes
 from pcarank.cli.spelling import FLAGS
+from pcarank.export.formats import check_rows, format_of
 from pcarank.export.grids import Block, as_text, grid
-from pcarank.load import Dataset, interpret
+from pcarank.export.table_files import TABLE_FORMATS, write_table
+from pcarank.load import Dataset, input_paths, interpret
 from pcarank.messages import Lang, printable, say
 from pcarank.messages.errors import error_source
 from pcarank.prepare.overview import overview
 from pcarank.spec.decisions import notes_of
+from pcarank.support.atomic import replacing
 
 _MOST_COLUMNS_SHOWN = 200
-_SETTINGS = ("sheet", "encoding", "delimiter", "decimal", "header_row", "transpose", "drop_rows")
+_SETTINGS = (
+    "sheet",
+    "encoding",
+    "delimiter",
+    "decimal",
+    "header_row",
+    "transpose",
+    "shape",
+    "series",
+    "values",
+    "parts",
+    "drop_rows",
+)
 
 
-def inspect(data: Any, options: dict[str, Any], lang: Lang) -> None:
-    opened, spec = open_study(data, options)
-    dataset = interpret(opened, spec)
+def inspect(
+    data: Any, options: dict[str, Any], lang: Lang, *, outputs: Sequence[Path], spec: Path | None
+) -> None:
+    formats = [format_of(path, TABLE_FORMATS) for path in outputs]
+    check_targets(outputs, [*input_paths(data), spec])
+    dataset = interpret(*open_study(data, options))
+    for path, file_format in zip(outputs, formats, strict=True):
+        check_rows(file_format, dataset.table.n_rows)
+        with error_source(dataset.origin.name):
+            table = dataset.to_frame()
+        with replacing(path) as file:
+            write_table(table, file, file_format)
+        tell(say("summary.wrote", lang, path=path))
+    _show(dataset, lang)
+
+
+def _show(dataset: Dataset, lang: Lang) -> None:
+    spec = dataset.spec
     with error_source(dataset.origin.name):
         columns = overview(dataset)
     shown = columns.assign(role=[say(f"summary.role_{role}", lang) for role in columns["role"]])

@@ -7,12 +7,13 @@ import click
 
 from pcarank.spec import OPTIONS, Spec, load_spec
 
-_LISTS = ("columns", "exclude", "unscaled")
+_LISTS = ("columns", "exclude", "carry", "unscaled")
 
 
 def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Take the data and the options out of `arguments`, with flags over the TOML file's keys."""
-    file = arguments.pop("file")
+    files = list(arguments.pop("files"))
+    file = files if len(files) > 1 else next(iter(files), None)
     options = load_spec(arguments["spec"], file) if arguments.get("spec") else {}
     data = options.pop("data", file)
     if data is None:
@@ -21,6 +22,8 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if flagged["missing_codes"]:
         stated = Spec.of(missing_codes=options.get("missing_codes")).reading.missing_codes
         flagged["missing_codes"] = {**stated, **flagged["missing_codes"]}
+    if flagged["where"]:
+        flagged["where"] = {**options.get("where", {}), **flagged["where"]}
     options |= {key: value for key, value in flagged.items() if value not in (None, (), {})}
     if arguments.pop("covariance", False):
         options["unscaled"] = True

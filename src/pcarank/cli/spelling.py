@@ -28,6 +28,11 @@ def _words(option: str, value: Any) -> Iterator[str]:
     elif option == "directions":
         for column, sign in value.items():
             yield from ("--benefit" if sign == "+" else "--cost", str(column))
+    elif option == "where":
+        for column, levels in value.items():
+            listed = [str(level) for level in (levels if isinstance(levels, list) else [levels])]
+            for item in listed if "," in "".join(listed) else [",".join(listed)]:
+                yield from ("--where", f"{column}={item}")
     elif isinstance(value, dict):
         for column, numbers in value.items():
             listed = numbers if isinstance(numbers, list) else [numbers]

@@ -7,8 +7,9 @@ import itertools
 import os
 import re
 import stat
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
@@ -39,7 +40,8 @@ _FORMAT_OF_START = {
     "markup": rb"(?is)(\xef\xbb\xbf)?\s*(<(!doctype|html|table|\?xml|meta)|\[?\s*\{\s*\")",
     "other": rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|SQLite format|ARROW1|\x93NUMPY|MATLAB \d|\x7fELF",
 }
-_SUFFIXES_IN_FOLDERS = (".csv", ".tsv", ".parquet", ".pq")
+_SUFFIXES_IN_FOLDERS = _FORMAT_OF_SUFFIX.keys() - {".txt", ".tab", ".dat"}
+"""A .txt beside tables is more often a note on them, so it is read only where there are none."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Upload:
 
     name: str
     content: bytes = field(repr=False)
+
+
+File = str | os.PathLike[str] | Upload
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,10 @@ class Source:
     modified: int = 0
     keys: Mapping[str, str | None] = field(default_factory=dict)
     """The columns that its folders' names hold, as in `year=2020/part-0.parquet`."""
+
+    @property
+    def stem(self) -> str:
+        return written(Path(self.name).stem)
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -103,13 +112,17 @@ class Source:
 
 
 def input_paths(data: object) -> tuple[Path, ...]:
-    """The files that a path, folder or glob stands for; none for data in memory."""
+    """The files that paths, folders or globs stand for; none for data in memory."""
+    if isinstance(data, list | tuple):
+        return tuple(path for each in data for path in input_paths(each))
     if not isinstance(data, str | os.PathLike):
         return ()
     path = expanded(data)
     with _reporting_os_errors():
         if path.is_dir():
-            found = [p for p in _files_in(path) if p.suffix.lower() in _SUFFIXES_IN_FOLDERS]
+            known = [p for p in _files_in(path) if p.suffix.lower() in _FORMAT_OF_SUFFIX]
+            found = [p for p in known if p.suffix.lower() in _SUFFIXES_IN_FOLDERS] or known
+            found = [p for p in found if not _is_our_output(p)] or found
         elif path.exists():
             return (path,)
         else:
@@ -118,7 +131,7 @@ def input_paths(data: object) -> tuple[Path, ...]:
     return tuple(sorted(files, key=_natural_order))
 
 
-def sources_of(data: "str | os.PathLike[str] | Upload") -> list[Source]:
+def sources_of(data: File) -> list[Source]:
     if isinstance(data, Upload):
         return [Source(data.name, len(data.content), data.content)]
     paths = input_paths(data)
@@ -145,6 +158,17 @@ def _files_in(folder: Path) -> Iterator[Path]:
     """With those in subfolders such as `year=2020`, which hold the parts of one table."""
     for path in folder.iterdir():
         yield from _files_in(path) if "=" in path.name and path.is_dir() else [path]
+
+
+def _is_our_output(path: Path) -> bool:
+    """A ranking or a report that an earlier run left among its inputs."""
+    if path.suffix.lower() == ".csv" and path.is_file():
+        with path.open("rb") as file:
+            return b'"rank","score","score_100"' in file.read(2000)
+    if path.suffix.lower() == ".xlsx":
+        with suppress(zipfile.BadZipFile, KeyError, OSError), zipfile.ZipFile(path) as book:
+            return b"<dc:creator>pcarank<" in book.read("docProps/core.xml")
+    return False
 
 
 def _keys_of(path: Path, asked: Path) -> dict[str, str | None]:

@@ -18,14 +18,14 @@ def is_header_of(kind: str, header: Column) -> bool:
     # Written so, these are nitric oxide and tin.
     if kind in ("serial", "numbered") and (text in ("NO", "Sn") or _COUNTED.search(text)):
         return False
-    return bool(pattern(f"headers.{kind}").fullmatch(_words(text)))
+    return bool(pattern(f"headers.{kind}").fullmatch(header_words(text)))
 
 
 def is_identifier_header(header: Column) -> bool:
     if is_header_of("serial", header) or is_header_of("code", header):
         return True
     return is_header_of("numbered", header) and is_header_of(
-        "entity", _words(str(header)).split()[-2]
+        "entity", header_words(str(header)).split()[-2]
     )
 
 
@@ -46,5 +46,5 @@ def worth_a_look(headers: Sequence[object]) -> list[int]:
 
 
 @lru_cache(maxsize=4096)
-def _words(header: str) -> str:
+def header_words(header: str) -> str:
     return as_words(_WORD_BREAK.sub(" ", header).replace("\n", " "))

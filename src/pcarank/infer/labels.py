@@ -82,9 +82,7 @@ class LabelColumns:
             reasons = (self._reason(position, header, position in whole) for header in headers)
             if reason := next(filter(None, reasons), None):
                 self.reasons[position] = reason
-            elif (variable := self._variables.get(headers[0])) and are_categories(
-                sample.column(position), variable
-            ):
+            elif self._may_be_categories(position, headers):
                 self.reasons[position] = "category"
                 self.doubtful.append(position)
         pair = [
@@ -94,6 +92,13 @@ class LabelColumns:
         # `lat` or `long` alone could be anything.
         if all(pair):
             self.reasons |= dict.fromkeys([*pair[0], *pair[1]], "coordinate")
+
+    def _may_be_categories(self, position: int, headers: list[Any]) -> bool:
+        if any(is_header_of("classifies", header) for header in headers):
+            values = self._sample.column(position)
+            return 2 < len(np.unique(values)) <= min(len(values) / 3, 20)
+        variable = self._variables.get(headers[0])
+        return variable is not None and are_categories(self._sample.column(position), variable)
 
     def _reason(self, position: int, header: Any, is_whole: bool) -> str | None:
         variable = self._variables.get(header, Variable())

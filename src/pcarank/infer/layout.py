@@ -45,6 +45,8 @@ class Layout:
     numeric: Ints
     """The columns that begin with numbers."""
     decision: Decision
+    titles: tuple[str, ...]
+    """The lines above the header."""
 
 
 def last_line(header_row: HeaderRow) -> int:
@@ -95,7 +97,10 @@ def find_layout(
     decision = Decision("header_row", header_line)
     if header_line is None:
         decision = _decision(head, header, body, lines)
-    return Layout(names, cells, body, numeric, decision)
+    above = (
+        " ".join(filter(None, head.cells(row))) for row in range(header[0] if header else body)
+    )
+    return Layout(names, cells, body, numeric, decision, tuple(filter(None, above)))
 
 
 class _Head:

@@ -42,6 +42,7 @@ class Roles:
     """Columns that would make the table a panel, if they tell repeated labels apart."""
     label_columns: tuple[int, ...]
     """The columns of names, codes, periods and all else that is not measured."""
+    carried: tuple[int, ...]
     is_named: bool
     """Whether the rows have more to go by than their numbers."""
 
@@ -54,7 +55,7 @@ class Roles:
 
     def decisions(self, table: Table, spec: Spec, time: int | None) -> list[Decision]:
         names = table.names
-        found = [Decision(key, getattr(spec, key)) for key in ("row_weights", "exclude")]
+        found = [Decision(key, getattr(spec, key)) for key in ("row_weights", "exclude", "carry")]
         found = [decision for decision in found if decision.value]
         if self.id is not None:
             reason = () if spec.id is not None else (Text("reasons.id"),)
@@ -110,12 +111,14 @@ def assign_roles(
         if (name := getattr(spec, option)) is not None
     }
     excluded = finder.find_all(spec.exclude, "exclude")
-    listed = _listed_indicators(finder, spec)
+    listed, carried = _listed_indicators(finder, spec), finder.find_all(spec.carry, "carry")
     described = finder.find_all(spec.directions, "directions")
     if not isinstance(spec.unscaled, bool):
         described += finder.find_all(spec.unscaled, "unscaled")
     claimed = {*(listed or ()), *described} - set(excluded)
     _check_one_role_each(table, given, claimed)
+    # A carried column is an indicator only if it is named as one.
+    aside = [position for position in carried if position not in {*claimed, *given.values()}]
     spoken_for = {*given.values(), *claimed, *excluded}
     if spare := [p for p in finder.find_all(levels, "id") if p not in spoken_for]:
         given |= roles_of_levels(table, spare, given)
@@ -135,7 +138,9 @@ def assign_roles(
         id_column = best_id(sample, settled, [*known, *periods], periods)
     else:
         id_column = given.get("id")
-    doubtful = [p for p in columns.doubtful if p not in excluded and listed is None]
+    unused |= dict.fromkeys(aside, "excluded")
+    free[aside] = False
+    doubtful = [p for p in columns.doubtful if unused[p] != "excluded" and listed is None]
 
     if listed is None:
         free[list(claimed)] = True
@@ -161,6 +166,7 @@ def assign_roles(
         tuple(doubtful),
         tuple(p for p in periods if p != id_column),
         tuple(sorted(labels)),
+        tuple(dict.fromkeys(carried)),
         id_column is not None or _has_named_index(sample),
     )
 

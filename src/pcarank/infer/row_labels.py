@@ -1,7 +1,7 @@
 """From the labels in `drop_rows` and `keep_rows` to rows, and back."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -45,6 +45,12 @@ class RowFinder:
                 hint = suggestion(label, known.tolist())
                 raise DataError("errors.unknown_row", label=label, option=option, hint=hint)
         return found
+
+    def find_in_id(self, labels: Sequence[Hashable]) -> set[int]:
+        column = (
+            _Labels(self._table.labels(self._roles.id)) if labels and self._roles.is_named else None
+        )
+        return {row for label in labels if column for row in column.rows(label).tolist()}
 
     def labels_of(self, chosen: set[int]) -> list[Hashable]:
         """The fewest labels that stand for just these rows."""

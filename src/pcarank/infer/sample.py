@@ -26,6 +26,14 @@ class Sample:
         self.numeric = np.flatnonzero(table.kinds == Kind.NUMBER) if numeric is None else numeric
         self._labels: dict[int | None, pd.Index[Any]] = {}
 
+    @classmethod
+    def of(cls, table: Table) -> "Sample":
+        """The usual sample, which the table keeps, since several guesses look at it."""
+        if table.sample is None:
+            table.sample = cls(table)
+        sample: Sample = table.sample
+        return sample
+
     @cached_property
     def numbers(self) -> Floats:
         """Rows × the columns at `numeric`."""

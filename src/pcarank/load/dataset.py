@@ -19,8 +19,8 @@ from pcarank.load.rows import about_rows, choose_rows
 from pcarank.messages.errors import DataError, ask, error_source
 from pcarank.messages.notes import Note
 from pcarank.spec import ReadOptions, Spec
-from pcarank.spec.decisions import Decision, Decisions, joined_values
-from pcarank.spec.names import ColumnFinder, folded
+from pcarank.spec.decisions import Decisions, joined_values, value_of
+from pcarank.spec.names import folded
 from pcarank.support.arrays import Floats
 from pcarank.table.edited import EditedTable
 from pcarank.table.table import Table
@@ -100,12 +100,13 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
     """`remembered` has the rows and codes of a fit, for where this table has them too."""
     table, variables, may_infer = opened.table, opened.variables, opened.origin.format != "array"
     with error_source(opened.origin.name):
-        orientation, refusal = _orientation(opened, spec), None
-        if isinstance(doubt := orientation.reason, Note):
+        is_turned = value_of(opened.decisions, "transpose") is not None
+        orientation, refusal = [] if is_turned else [infer_orientation(table, spec)], opened.refusal
+        if orientation and isinstance(doubt := orientation[0].reason, Note):
             refusal = DataError(doubt.key, *doubt.remedies, **doubt.params)
             # The options may name indicators that are not columns yet.
             spec, may_infer = Spec(), False
-        sample = Sample(table)
+        sample = Sample.of(table)
         roles = assign_roles(sample, spec, opened.levels, variables, may_infer)
         if refusal is None and is_correlation_matrix(sample):
             refusal, may_infer = DataError("questions.correlation_matrix"), False
@@ -116,17 +117,6 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
         codes = choose_codes(sample, roles, variables, spec.reading, remembered, may_infer)
         if codes.codes:
             table = EditedTable(table, missing_codes=codes.codes)
-    decisions = (*opened.decisions, orientation, *rows.decisions, *codes.decisions)
+    decisions = (*opened.decisions, *orientation, *rows.decisions, *codes.decisions)
     questions = (*doubt_about_points(sample, opened.decisions), *rows.questions, *codes.questions)
     return Dataset(table, opened.origin, spec, roles, decisions, questions, refusal)
-
-
-def _orientation(opened: Opened, spec: Spec) -> Decision:
-    """An option that names a column settles the matter, as `transpose` does."""
-    if spec.reading.transpose is not None:
-        return Decision("transpose", spec.reading.transpose)
-    finder = ColumnFinder(opened.table.names)
-    members = (name for names in spec.dimensions.values() for name in names)
-    named = (spec.id, *(spec.columns or ()), *spec.directions, *members)
-    has_named_column = any(name is not None and finder.get(name) is not None for name in named)
-    return infer_orientation(opened.table, has_named_column)

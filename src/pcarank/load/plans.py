@@ -2,11 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -20,7 +19,6 @@ from pcarank.infer.dialect import encoding_sample, infer_delimiter, infer_encodi
 from pcarank.infer.layout import Layout, find_layout, head_of, last_line
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
-from pcarank.messages.notes import Note
 from pcarank.messages.remedies import Remedy
 from pcarank.spec import ReadOptions
 from pcarank.spec.checks import invalid
@@ -30,11 +28,7 @@ from pcarank.table.cells import UNPROVEN, joined
 from pcarank.table.chunks import FindBody, RawPartition
 from pcarank.table.partitions import Part
 
-if TYPE_CHECKING:
-    from pcarank.formats.workbooks import Workbook
-
 _DELIMITER_NAMES = {"\\t": "\t", "tab": "\t", "space": WHITE_SPACE, "whitespace": WHITE_SPACE}
-_SAMPLED_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +39,8 @@ class Plan:
     decisions: Decisions
     sheets: tuple[str, ...] = ()
     levels: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    stem: str = ""
 
 
 def plan_text(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:
@@ -79,7 +75,8 @@ def plan_text(source: Source, options: ReadOptions, expected: ReadOptions) -> Pl
     )
     part = Part(source.name, layout.names, UNPROVEN if is_open else decimal.value, "reading.line")
     decisions = (encoding, delimiter, decimal, layout.decision)
-    return Plan(part, partitions, partial(find_body, layout, part.row_word), decisions)
+    body = partial(find_body, layout, part.row_word)
+    return Plan(part, partitions, body, decisions, titles=layout.titles, stem=source.stem)
 
 
 @contextmanager
@@ -115,27 +112,14 @@ def plan_parquet(source: Source, options: ReadOptions, expected: ReadOptions) ->
     file = ParquetFile(source)
     decimal = decimal_of(file.text_columns(SAMPLED_ROWS), options, expected)
     part = Part(source.name, file.names, decimal.value)
-    return Plan(part, file.partitions(), filled_rows, (decimal,), levels=file.level_columns)
-
-
-def plan_workbook(source: Source, options: ReadOptions, expected: ReadOptions) -> Plan:
-    from pcarank.formats.workbooks import Workbook, sheet_remedies
-
-    book = Workbook(source)
-    if options.sheet is not None:
-        sheet = Decision("sheet", book.find(options.sheet))
-        plan = _plan_sheet(book, sheet.value, options, expected)[0]
-    else:
-        known = [expected.sheet] if expected.sheet in book.names else []
-        name, plan = _first_with_table(book, known or book.visible or book.names, options, expected)
-        reason: Text = Text("reasons.only_sheet")
-        if others := [other for other in book.visible if other != name]:
-            reason = Note(
-                "reading.other_sheets", *sheet_remedies(others), sheet=name, others=others
-            )
-        sheet = Decision("sheet", name, reason)
-    part = replace(plan.part, name=source.name)
-    return replace(plan, part=part, decisions=(sheet, *plan.decisions), sheets=book.names)
+    return Plan(
+        part,
+        file.partitions(),
+        filled_rows,
+        (decimal,),
+        levels=file.level_columns,
+        stem=source.stem,
+    )
 
 
 def grid_layout(rows: Grid, first_line: int, decimal: str, options: ReadOptions) -> Layout:
@@ -147,7 +131,7 @@ def plan_grid(rows: Grid, first_line: int, layout: Layout, part: Part) -> Plan:
     body = GridPartition(
         rows[layout.body :], first_line + layout.body, len(layout.names), part.decimal
     )
-    return Plan(part, [body], partial(find_body, layout, part.row_word), ())
+    return Plan(part, [body], partial(find_body, layout, part.row_word), (), titles=layout.titles)
 
 
 def decimal_of(
@@ -161,38 +145,3 @@ def decimal_of(
     if not any(map(len, texts)):
         return Decision("decimal", ".", Text("reasons.no_commas"))
     return infer_decimal(joined(texts), delimiter, expected.decimal)
-
-
-def _first_with_table(
-    book: "Workbook", names: Iterable[object], options: ReadOptions, expected: ReadOptions
-) -> tuple[str, Plan]:
-    """Covers and lists of contents are passed over, unless there is nothing better."""
-    lesser: list[tuple[int, str, Plan]] = []
-    for name in map(str, names):
-        try:
-            plan, rows, columns = _plan_sheet(book, name, options, expected)
-        except DataError as error:
-            if len(book.visible) > 1 and error.code in ("no_rows", "no_such_header_row"):
-                continue
-            raise
-        if columns >= 2 and rows >= 3:
-            return name, plan
-        lesser.append((columns * rows, name, plan))
-    if not lesser:
-        raise DataError("reading.no_rows")
-    return max(lesser, key=lambda entry: entry[0])[1:]
-
-
-def _plan_sheet(
-    book: "Workbook", name: str, options: ReadOptions, expected: ReadOptions
-) -> tuple[Plan, int, int]:
-    """With its number of rows, and of numeric columns."""
-    sheet = book.sheet(name)
-    cells = itertools.islice(itertools.chain.from_iterable(sheet.rows), _SAMPLED_CELLS)
-    texts = pa.array([cell for cell in cells if isinstance(cell, str)], pa.string())
-    decimal = decimal_of([texts], options, expected)
-    layout = grid_layout(sheet.rows, sheet.first_line, decimal.value, options)
-    sheet.fill_merged(layout.body)
-    plan = plan_grid(sheet.rows, sheet.first_line, layout, Part(name, layout.names, decimal.value))
-    plan = replace(plan, decisions=(decimal, layout.decision))
-    return plan, len(sheet.rows) - layout.body, len(layout.numeric)

@@ -13,7 +13,7 @@ from pcarank.spec import Column, ReadOptions, Spec
 from pcarank.spec.decisions import Decision, Decisions, joined_values, merged_values, value_of
 from pcarank.spec.names import ColumnFinder
 
-_SHAPING = ("sheet", "header_row", "transpose", "delimiter", "decimal")
+_SHAPING = ("sheet", "header_row", "transpose", "delimiter", "decimal", "shape", "series", "values")
 _RECORDED = (*_SHAPING, "encoding", "keep_totals", "missing_codes", "percents")
 
 
@@ -43,7 +43,7 @@ def open_as_recorded(
     """With the options that the fit was given, unless those do not yield `spec.columns`."""
 
     def opened_with(options: ReadOptions) -> Opened:
-        return open_data(data, options, client, expected, (spec.id, spec.time))
+        return open_data(data, replace(spec, reading=options), client, expected)
 
     carried = {
         decision.subject: decision.value

@@ -45,6 +45,8 @@ def choose_rows(
         )
     dropped |= again
     kept |= finder.find_all(remembered.keep_rows, None) - dropped
+    # What `where` names is wanted.
+    kept |= finder.find_in_id([level for levels in options.where.values() for level in levels])
     questions = []
     if may_infer and not (options.keep_totals or remembered.keep_totals):
         left_out, doubtful = (

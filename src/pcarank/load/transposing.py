@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pcarank.formats.limits import check_grid
-from pcarank.load.files import open_plans
+from pcarank.load.files import open_plan
 from pcarank.load.opened import Opened
 from pcarank.load.plans import grid_layout, plan_grid
 from pcarank.messages.errors import DataError
@@ -22,7 +22,7 @@ from pcarank.table.tally import Kind
 def transposed(opened: Opened) -> Opened:
     """The table's columns as rows, whose header is then found as any other's."""
     table, origin, decisions = opened.table, opened.origin, opened.decisions
-    if table.remote or len(origin.paths) > 1:
+    if table.remote:
         raise DataError("reading.cannot_transpose")
     check_grid(table.n_rows, len(table.names))
     numeric = table.kinds == Kind.NUMBER
@@ -37,12 +37,12 @@ def transposed(opened: Opened) -> Opened:
     decimal = value_of(decisions, "decimal")
     layout = grid_layout(rows, 1, decimal, ReadOptions())
     part = Part(origin.name, layout.names, decimal, "reading.transposed_row", [*map(str, names)])
-    turned = open_plans([plan_grid(rows, 1, layout, part)], replace(origin, paths=()))
+    turned = open_plan(plan_grid(rows, 1, layout, part), replace(origin, paths=()))
     if remarks.any():
         left_out = list(table.columns[remarks])
         note = LeftOut("reading.text_not_transposed", columns=left_out)
         decisions += (Decision("text_not_transposed", left_out, note),)
-    return Opened(turned.table, origin, decisions + turned.decisions)
+    return replace(opened, table=turned.table, decisions=decisions + turned.decisions, levels=())
 
 
 def _cells(table: Table, positions: list[int]) -> list[list[Any]]:

@@ -46,7 +46,8 @@ def load_new_rows(
             if key not in options and finder.get(getattr(spec, key)) is None
         ]
         unset: dict[str, Any] = dict.fromkeys(absent)
-        spec = replace(spec, **unset, missing=fitted.missing)
+        carry = tuple(name for name in fitted.carry if finder.has_any([name]))
+        spec = replace(spec, **unset, carry=carry, missing=fitted.missing)
         if any(finder.get(name) is None for name in names):
             interpret(opened, Spec(reading=replace(spec.reading, keep_totals=True))).ask()
             column_positions(names, opened.table.names)

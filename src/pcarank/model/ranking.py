@@ -74,11 +74,11 @@ def ranking_table(
     scores: Floats,
     dimension_names: Sequence[str],
     scale: Scale,
-    index: "pd.Index[Any]",
+    rows: Rows,
     order: Ints,
     ranks: Ints | None,
 ) -> pd.DataFrame:
-    """From (1 + d, n) overall and dimension scores, and `index` already in `order`."""
+    """From (1 + d, n) overall and dimension scores."""
     overall = scores[0].take(order)
     columns: dict[str, Any] = {} if ranks is None else {"rank": _padded(ranks, len(order))}
     columns["score"], columns["score_100"] = overall, scale.to_100(overall)
@@ -88,6 +88,11 @@ def ranking_table(
         columns["grade"] = pd.arrays.IntegerArray(grades, unscored) if nullable else grades
     for name, dimension_scores in zip(dimension_names, scores[1:], strict=True):
         columns[name] = dimension_scores.take(order)
+    index = rows.index(order)
+    for name, cells in rows.carried(order).items():
+        if name not in index.names:
+            # An earlier ranking may be carried, too.
+            columns[f"{name}_2" if name in columns else name] = cells
     return pd.DataFrame(columns, index, copy=False)
 
 

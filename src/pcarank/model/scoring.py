@@ -69,8 +69,8 @@ class Model:
         parameters, scale = self._contents.parameters, self._contents.scale
         scored = self._project(data, options, parameters.score_vectors(), client)
         order, ranks = ranking_order(scored.values[0], scored.rows, scored.blank, scale.tolerance)
-        names, index = list(parameters.dimensions), scored.rows.index(order)
-        return ranking_table(scored.values, names, scale, index, order, ranks), scored.notes
+        names = list(parameters.dimensions)
+        return ranking_table(scored.values, names, scale, scored.rows, order, ranks), scored.notes
 
     def transform(self, data: Any, **options: Any) -> Any:
         """The component scores of the rows of `data`, in input order; lazy for a Dask frame."""
@@ -131,8 +131,8 @@ class Model:
     ) -> tuple[pd.DataFrame, list[Note]]:
         parameters, scale = self._contents.parameters, self._contents.scale
         scored = self._project(data, options, parameters.score_vectors())
-        names, index = list(parameters.dimensions), scored.rows.index()
-        table = ranking_table(scored.values, names, scale, index, np.arange(len(index)), None)
+        names, order = list(parameters.dimensions), np.arange(scored.values.shape[1])
+        table = ranking_table(scored.values, names, scale, scored.rows, order, None)
         return table, scored.notes
 
     def _lazily(self, frame: Any, options: dict[str, Any], tabulate: _Tabulate) -> Any:

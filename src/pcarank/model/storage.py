@@ -23,7 +23,7 @@ from pcarank.version import __version__
 
 KIND, FORMAT = "pcarank-model", 2
 LARGEST_FILE = 500_000_000
-SETTINGS = ("id", "time", "method", "components", "rotation", "convention", "missing")
+SETTINGS = ("id", "time", "carry", "method", "components", "rotation", "convention", "missing")
 
 
 @dataclass(frozen=True)

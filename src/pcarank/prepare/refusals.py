@@ -1,5 +1,7 @@
 """Tables that cannot be fitted, refused with the cause and the remedies."""
 
+import operator
+
 import numpy as np
 
 from pcarank.core.moments import Moments
@@ -11,7 +13,8 @@ from pcarank.prepare.filling import by_count
 from pcarank.prepare.rows import Rows
 from pcarank.prepare.steps import missing_remedies
 from pcarank.prepare.summary import Summary
-from pcarank.support.arrays import Ints, Names
+from pcarank.support.arrays import Floats, Ints, Names
+from pcarank.support.writing import label_text
 
 LARGEST_MATRIX = 5000
 """The most indicators for which an m × m matrix is formed; a wider table needs as few rows."""
@@ -75,7 +78,13 @@ def check_missing_values(
     worst = names[order[: int(enough.argmax()) if enough.any() else len(names)]]
     remedies = filling_remedies(dataset)
     if len(names) - len(worst) >= 2:
-        remedies.insert(0, Remedy("remedies.exclude", {"exclude": list(worst)}))
+        others = np.delete(dataset.roles.indicators, order[: len(worst)])
+        left = int(dataset.table.reduce(others, _count_complete, operator.add))
+        exclude = {"exclude": list(worst)}
+        remedies.insert(
+            0, Remedy("remedies.exclude_incomplete", exclude, count=len(worst), left=left)
+        )
+    remedies[:0] = _complete_periods(dataset)
     raise DataError(
         "errors.too_many_missing",
         *remedies,
@@ -83,6 +92,37 @@ def check_missing_values(
         total=with_values,
         columns=by_count(names, summary.missing),
     )
+
+
+def _complete_periods(dataset: Dataset) -> list[Remedy]:
+    """To keep the periods that are complete or, failing that, mostly so."""
+    if dataset.table.remote or (panel := dataset.panel) is None:
+        return []
+    is_complete = dataset.table.gather(dataset.roles.indicators, _is_complete, 1)[0]
+    complete, rows = (np.bincount(panel.period_of + 1, of)[1:] for of in (is_complete, None))
+    for kind, kept in (("complete", complete == rows), ("mostly_complete", 2 * complete > rows)):
+        if complete[kept].sum() >= 3:
+            periods = [
+                p if isinstance(p, int) else label_text(p) for p in panel.periods[kept].tolist()
+            ]
+            where = {"where": {panel.periods.name: periods}}
+            return [
+                Remedy(
+                    f"remedies.{kind}_periods",
+                    where,
+                    count=len(periods),
+                    left=int(complete[kept].sum()),
+                )
+            ]
+    return []
+
+
+def _is_complete(block: Floats, start: int) -> Floats:
+    return np.asarray(~np.isnan(block).any(axis=1), float)[None]
+
+
+def _count_complete(block: Floats, start: int) -> float:
+    return float(_is_complete(block, start).sum())
 
 
 def checked_moments(dataset: Dataset, summary: Summary, names: Names) -> Moments:

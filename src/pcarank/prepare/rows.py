@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.load import Dataset, Panel
+from pcarank.load import Dataset, Kind, Panel
 from pcarank.messages import LISTED_AT_MOST, Text, listing
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
@@ -39,6 +39,20 @@ class Rows:
         if self.panel is not None:
             return self.panel.index(rows)
         return self.labels[rows] if isinstance(rows, slice) else self.labels.take(rows)
+
+    def carried(self, rows: Ints) -> dict[Any, Any]:
+        """The columns to copy into a ranking; numbers as numbers."""
+        table, columns = self._table, {}
+        for position in self._roles.carried:
+            cells: Any = table.labels(position, None)
+            if (
+                table.kinds[position] == Kind.NUMBER
+                and cells.dtype.kind == "O"
+                and position not in table.faults
+            ):
+                cells = pd.Index(table.numbers(np.array([position]))[:, 0])
+            columns[table.names[position]] = cells.take(rows).array
+        return columns
 
     def blank(self, valueless: Ints) -> Ints:
         """Those of the rows with no value that have no label either; they are ignored."""

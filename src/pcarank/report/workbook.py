@@ -75,7 +75,7 @@ def write(report: Report, file: BinaryIO) -> None:
             folder = cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
             options |= {"constant_memory": True, "tmpdir": folder}
         book = Workbook(file, options)
-        book.set_properties({"title": report.title})
+        book.set_properties({"title": report.title, "author": "pcarank"})
         looks = {name: book.add_format(look) for name, look in _LOOKS.items()}
         first = _add_sheet(book, say("report.summary_sheet", report.lang))
         _write_text(first, report, sheet_names, looks)

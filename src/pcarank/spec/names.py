@@ -25,6 +25,9 @@ class ColumnFinder:
     def find_all(self, names: Iterable[Column], option: str) -> list[int]:
         return [self.find(name, option) for name in names]
 
+    def has_any(self, names: Iterable[Column | None]) -> bool:
+        return any(name is not None and self.get(name) is not None for name in names)
+
     def get(self, name: Column) -> int | None:
         if name in self._exact:
             return self._exact[name]

@@ -29,11 +29,12 @@ CHOICES = {
     "convention": ("standard", "textbook", "mathmodels", "princomp"),
     "missing": ("skip", "error", "mean", "median", "interpolate"),
 }
+SHAPES = ("table", "long", "periods-across", "units-across")
 RULES = ("kaiser", "elbow", "parallel", "all")
 RANKING_COLUMNS = ("rank", "score", "score_100", "grade")
 MOST_GRADES = 100
 EVERY_COLUMN = "*"
-_SINGLE_COLUMNS = ("id", "time", "row_weights")
+_SINGLE_COLUMNS = ("id", "time", "row_weights", "series", "values")
 _SIGN_MEANT_BY = {
     **dict.fromkeys(("+", "benefit", "positive", "max", "正向"), "+"),
     **dict.fromkeys(("-", "cost", "negative", "min", "负向", "逆向"), "-"),
@@ -44,8 +45,8 @@ _SIGN_MEANT_BY = {
 class ReadOptions:
     """How to read a file. `None` leaves the choice to the reader."""
 
-    sheet: str | int | None = None
-    """A sheet's name, or its number from 1."""
+    sheet: str | int | tuple[str | int, ...] | None = None
+    """A sheet's name or its number from 1, several of them, or `*` for all."""
     header_row: int | tuple[int, int] | None = None
     """The header's line or sheet row, from 1 as the user sees it, or its first and last; 0 for
     no header."""
@@ -54,6 +55,10 @@ class ReadOptions:
     encoding: str | None = None
     delimiter: str | None = None
     decimal: str | None = None
+    shape: str | None = None
+    series: Column | None = None
+    values: Column | None = None
+    where: Mapping[Column, tuple[Hashable, ...]] = field(default_factory=dict)
     keep_totals: bool = False
     drop_rows: tuple[Hashable, ...] = ()
     keep_rows: tuple[Hashable, ...] = ()
@@ -70,6 +75,7 @@ class Spec:
     row_weights: Column | None = None
     columns: tuple[Column, ...] | None = None
     exclude: tuple[Column, ...] = ()
+    carry: tuple[Column, ...] = ()
     unscaled: tuple[Column, ...] | bool = False
     method: str = "abs"
     components: int | float | str = 0.85
@@ -95,6 +101,11 @@ class Spec:
         spec = cls(**checked, reading=reading)
         _check_dimension_weights(spec)
         return spec
+
+    @property
+    def named_indicators(self) -> list[Column]:
+        members = (name for names in self.dimensions.values() for name in names)
+        return [*(self.columns or ()), *self.directions, *members]
 
     @property
     def given(self) -> dict[str, Any]:
@@ -193,6 +204,26 @@ def _header_row(option: str, value: Any) -> int | tuple[int, int]:
     return rows[0], rows[1]
 
 
+def _sheets(option: str, value: Any) -> str | int | tuple[str | int, ...] | None:
+    listed = value if is_list(value) else [value]
+    sheets = [one if isinstance(one, str) else whole_number(option, one, least=1) for one in listed]
+    return tuple(sheets) if len(sheets) > 1 else next(iter(sheets), None)
+
+
+def _where(option: str, value: Any) -> dict[Column, tuple[Hashable, ...]]:
+    return {
+        column: tuple(_level(option, level) for level in (of if is_list(of) else [of]))
+        for column, of in as_mapping(option, value).items()
+    }
+
+
+def _level(option: str, level: Any) -> Hashable:
+    """NumPy's numbers become Python's, which TOML can hold."""
+    if not isinstance(level, Hashable):
+        raise invalid(option, level, "text")
+    return level.item() if is_number(level) and hasattr(level, "item") else level
+
+
 def _missing_codes(option: str, value: Any) -> dict[Column, tuple[float, ...]]:
     by_column = dict(value.items()) if isinstance(value, Mapping) else {EVERY_COLUMN: value}
     lists = {column: list(of) if is_list(of) else [of] for column, of in by_column.items()}
@@ -239,7 +270,7 @@ def _check_dimension_weights(spec: Spec) -> None:
 READING = tuple(option.name for option in fields(ReadOptions))
 _CHECKS: dict[str, Any] = {
     **dict.fromkeys(_SINGLE_COLUMNS, _column),
-    **dict.fromkeys(("columns", "exclude", "drop_rows", "keep_rows"), _columns),
+    **dict.fromkeys(("columns", "exclude", "carry", "drop_rows", "keep_rows"), _columns),
     **dict.fromkeys(CHOICES, lambda key, value: one_of_any_case(key, value, CHOICES[key])),
     "seed": whole_number,
     "missing_codes": _missing_codes,
@@ -255,9 +286,9 @@ _CHECKS: dict[str, Any] = {
     "grades": _grades,
     "dimensions": _dimensions,
     "dimension_weights": _dimension_weights,
-    "sheet": lambda key, value: (
-        value if isinstance(value, str) else whole_number(key, value, least=1)
-    ),
+    "sheet": _sheets,
+    "shape": lambda key, value: one_of_any_case(key, value, SHAPES),
+    "where": _where,
     "decimal": lambda key, value: one_of_any_case(key, value, (".", ",")),
 }
 OPTIONS = tuple(_CHECKS)

@@ -14,7 +14,7 @@ from pcarank.spec.options import Spec
 FORMAT = 2
 
 
-def to_toml(spec: Spec, data: str | None = None, inferred: Iterable[str] = ()) -> str:
+def to_toml(spec: Spec, data: str | list[str] | None = None, inferred: Iterable[str] = ()) -> str:
     """`inferred` are the options that were found in `data`, and so hold for no other file."""
     import tomli_w
 
@@ -53,14 +53,22 @@ def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
         if not is_list(inferred):
             raise DataError("errors.expected_list", option="inferred", value=repr(inferred))
         Spec.of(**options)
-        own = None if own is None else path.parent / some_text("data", own)
-    if data is not None and not _is_same_path(data, own):
+        if own is not None:
+            paths = [
+                path.parent / some_text("data", one)
+                for one in (own if is_list(own) and own else [own])
+            ]
+            own = paths if is_list(own) else paths[0]
+    if data is not None and not _are_same_paths(data, own):
         options = {key: value for key, value in options.items() if key not in inferred}
     data = own if data is None else data
     return options if data is None else {**options, "data": data}
 
 
-def _is_same_path(data: object, own: Path | None) -> bool:
-    if own is None or not isinstance(data, str | os.PathLike):
+def _are_same_paths(data: Any, own: Any) -> bool:
+    """A folder stands for the files in it."""
+    given, listed = (of if isinstance(of, list | tuple) else [of] for of in (data, own))
+    if not all(isinstance(p, str | os.PathLike) and "\0" not in str(p) for p in (*given, *listed)):
         return False
-    return "\0" not in str(own) and os.path.realpath(data) == os.path.realpath(own)
+    typed, saved = ({Path(os.path.realpath(path)) for path in of} for of in (given, listed))
+    return typed in (saved, {path.parent for path in saved})

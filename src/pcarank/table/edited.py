@@ -1,4 +1,4 @@
-"""A table with rows left out, labels replaced or values changed, as a view of another."""
+"""A table with rows left out or values changed, as a view of another."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,12 @@ import pandas as pd
 
 from pcarank.messages import Text
 from pcarank.support.arrays import Floats, Ints
-from pcarank.support.strings import as_labels, from_pandas
+from pcarank.support.strings import from_pandas
 from pcarank.table.cells import Mark, parse_columns
 from pcarank.table.table import BlockTask, Outcome, Table
 from pcarank.table.tally import Cell, Kind, Tally, count_cells
 
+_MANY_ROWS = 10_000
 _NO_ROWS: Ints = np.empty(0, np.intp)
 
 
@@ -22,15 +23,15 @@ class EditedTable(Table):
         self,
         base: Table,
         dropped: Ints = _NO_ROWS,
-        labels: "Mapping[int, pd.Index[Any]] | None" = None,
         missing_codes: Mapping[int, Sequence[float]] | None = None,
         factors: Mapping[int, float] | None = None,
     ) -> None:
-        """`dropped` is ascending. `labels` are whole columns of `base`, by position."""
-        self._base, self._dropped, self._replaced = base, dropped, labels or {}
+        """`dropped` is ascending."""
+        self._base, self._dropped = base, dropped
+        self._kept_before = dropped - np.arange(len(dropped))
         self._codes, self._factors = missing_codes or {}, factors or {}
         self.names, self.decimal, self.remote = base.names, base.decimal, base.remote
-        self.tally = base.tally
+        self.tally, self.inherited_faults = base.tally, base.inherited_faults
         if len(dropped):
             self._recount()
 
@@ -55,13 +56,23 @@ class EditedTable(Table):
     def locate(self, row: int) -> Text:
         return self._base.locate(int(self._base_rows(np.array([row]))[0]))
 
+    def factorize(self, position: int | None) -> "tuple[Ints, pd.Index[Any]]":
+        if self._base.n_rows < _MANY_ROWS:
+            return super().factorize(position)
+        codes, labels = self._base.factorize(position)
+        codes = np.delete(codes, self._dropped)
+        used = np.flatnonzero(np.bincount(codes + 1, minlength=len(labels) + 1)[1:])
+        numbers = np.full(len(labels) + 1, -1, codes.dtype)
+        numbers[used] = np.arange(len(used))
+        return numbers[codes], labels[used]
+
     def distinct_labels(self, position: int | None) -> list[Any]:
-        if len(self._dropped) or position in self._replaced:
+        if len(self._dropped):
             return super().distinct_labels(position)
         return self._base.distinct_labels(position)
 
     def distinct(self, position: int, without: Ints | None = None) -> int:
-        if not self.remote or position in self._replaced:
+        if not self.remote:
             return super().distinct(position, without)
         also = _NO_ROWS if without is None else self._base_rows(without)
         return self._base.distinct(position, np.union1d(self._dropped, also))
@@ -70,9 +81,6 @@ class EditedTable(Table):
         if rows is None and len(self._dropped):
             rows = np.arange(self.n_rows)
         rows = None if rows is None else self._base_rows(rows)
-        if position is not None and position in self._replaced:
-            labels = self._replaced[position]
-            return _as_if_typed_so(labels if rows is None else labels[rows])
         # Read anew, since without a word such as Total the labels may be integers.
         return self._base.read_labels(position, rows)
 
@@ -87,8 +95,7 @@ class EditedTable(Table):
         return _OnKeptRows(task, self._dropped, self._edits(positions))
 
     def _base_rows(self, rows: Ints) -> Ints:
-        kept_before = self._dropped - np.arange(len(self._dropped))
-        return rows + np.searchsorted(kept_before, rows, "right")
+        return rows + np.searchsorted(self._kept_before, rows, "right")
 
     def _recount(self) -> None:
         """Take the dropped rows' cells out of the tally, so that none of them is a fault."""
@@ -98,7 +105,9 @@ class EditedTable(Table):
             {column for column, _ in old.first if old.counts[column, : Mark.BLANK].any()}
         )
         plain = np.setdiff1d(numeric, mixed)
-        counts[plain, Mark.NUMBER] -= (~np.isnan(self._base.take(plain, dropped))).sum(axis=0)
+        for start in range(0, len(dropped), 10 * _MANY_ROWS):
+            values = self._base.take(plain, dropped[start : start + 10 * _MANY_ROWS])
+            counts[plain, Mark.NUMBER] -= (values == values).sum(axis=0)
         counts[mixed] -= _tally_of(self._base, mixed, dropped).counts
         first = {
             key: Cell(row - int(np.searchsorted(dropped, row)), text)
@@ -140,15 +149,6 @@ class _OnKeptRows(Generic[Outcome]):
         if last > first:
             block = np.delete(block, self.dropped[first:last] - start, axis=0)
         return [self.task(self.edit(block), start - first)] if len(block) else []
-
-
-def _as_if_typed_so(labels: "pd.Index[Any]") -> "pd.Index[Any]":
-    """Beside blanks, years were text or fractions."""
-    if labels.dtype.kind == "f" and (labels % 1 == 0).all():
-        return labels.astype("int64")
-    if labels.dtype == "str":
-        return as_labels([from_pandas(labels.array)]).rename(labels.name)
-    return labels.view()
 
 
 def _tally_of(table: Table, positions: list[int], rows: Ints | None) -> Tally:

@@ -21,6 +21,8 @@ from pcarank.table.partitions import Labels, Part, Partition, PartitionSummary
 from pcarank.table.table import BlockTask, Outcome, Table
 from pcarank.table.tally import Kind
 
+_MANY_ROWS = 10_000
+
 Parsed = tuple[int, Any, PartitionSummary]
 """The number of a part, one of its partitions or what stands for that on a cluster, and its
 summary."""
@@ -79,6 +81,22 @@ class PartitionedTable(Table):
             return super().numbers(positions)
         return self.head(positions, self.n_rows)
 
+    def part_sizes(self) -> Ints:
+        sizes = [placed.summary.rows for placed in self._placed]
+        return np.bincount([p.part for p in self._placed], sizes, len(self._parts)).astype(np.intp)
+
+    def factorize(self, position: int | None) -> "tuple[Ints, pd.Index[Any]]":
+        """Partition by partition, so that a long column's text is never in memory whole."""
+        if position is None or self.n_rows < _MANY_ROWS:
+            return super().factorize(position)
+        jobs = [(p.partition, int(self._picks[p.part][position])) for p in self._placed]
+        runs = list(itertools.chain.from_iterable(self._each(_factorized, jobs)))
+        numbers, distinct = as_labels([levels for _, levels in runs]).factorize()
+        bounds = np.cumsum([0, *(len(levels) for _, levels in runs)]).tolist()
+        spans = zip(runs, itertools.pairwise(bounds), strict=True)
+        codes = [np.append(numbers[a:b], -1).astype(np.int32)[own] for (own, _), (a, b) in spans]
+        return np.concatenate(codes), pd.Index(distinct, name=self.names[position])
+
     def locate(self, row: int) -> Text:
         placed = self._placed[bisect.bisect(self._placed, row, key=lambda p: p.first_row) - 1]
         part, runs = self._parts[placed.part], placed.summary.line_runs
@@ -127,6 +145,17 @@ class PartitionedTable(Table):
 
 def _numbers(partition: Partition, columns: Ints, rows: Ints) -> Floats:
     return partition.numbers(columns, rows)
+
+
+def _factorized(partition: Partition, column: int) -> list[tuple[Ints, Any]]:
+    found = []
+    for run in partition.labels(column, None):
+        if isinstance(run, pd.Index):
+            found.append(run.factorize())
+        else:
+            encoded = run.dictionary_encode()
+            found.append((encoded.indices.fill_null(-1).to_numpy(), encoded.dictionary))
+    return found
 
 
 def _labels(partition: Partition, column: int | None, rows: Ints | None) -> Labels:

@@ -2,7 +2,7 @@
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -33,6 +33,10 @@ class Table(ABC):
     remote: bool = False
     """Whether the rows are on a cluster, so that nothing may gather whole numeric columns."""
 
+    inherited_faults: Mapping[int, DataError] = {}
+    """Of the cells that its columns were made from."""
+    sample: Any = None
+
     @property
     def n_rows(self) -> int:
         return self.tally.rows
@@ -50,7 +54,7 @@ class Table(ABC):
     @functools.cached_property
     def faults(self) -> dict[int, DataError]:
         """For a numeric column with a cell that is no number: what to raise if it is used."""
-        return self.tally.faults(self.names, self.locate, self.decimal)
+        return {**self.inherited_faults, **self.tally.faults(self.names, self.locate, self.decimal)}
 
     @abstractmethod
     def map(self, positions: Ints, task: BlockTask[Outcome]) -> Iterator[Outcome]:
@@ -117,6 +121,12 @@ class Table(ABC):
         for _ in self.map(positions, place):
             pass
         return whole
+
+    def factorize(self, position: int | None) -> "tuple[Ints, pd.Index[Any]]":
+        """A column's distinct labels, and each row's number among them; -1 for a blank."""
+        labels = self.labels(position)
+        codes, distinct = labels.factorize()
+        return codes, pd.Index(distinct, name=labels.name)
 
     def distinct_labels(self, position: int | None) -> list[Any]:
         """For a column with few."""

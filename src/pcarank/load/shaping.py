@@ -1,0 +1,136 @@
+"""From the parts as they were saved to one table: each is put upright, narrowed and reshaped."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from pcarank.infer.blank_labels import filled_labels
+from pcarank.infer.headers import is_header_of
+from pcarank.infer.joined_keys import separated_keys
+from pcarank.infer.orientation import settles_orientation
+from pcarank.infer.sample import Sample
+from pcarank.infer.shapes import AS_IT_STANDS, ShapeFinder
+from pcarank.infer.shapes.transposed import plainly_transposed
+from pcarank.load.assembly import assemble
+from pcarank.load.cells import Shaped
+from pcarank.load.narrowing import keeping, without_splits
+from pcarank.load.opened import Opened, Origin
+from pcarank.load.transposing import transposed
+from pcarank.messages import Text
+from pcarank.messages.errors import DataError, error_source
+from pcarank.messages.notes import Note
+from pcarank.spec import Spec
+from pcarank.spec.decisions import Decision
+from pcarank.spec.names import ColumnFinder
+from pcarank.table.cells import Mark
+from pcarank.table.relabelled import RelabelledTable
+
+_NOTED_MARKS = {
+    Mark.FLAGGED: "flags",
+    Mark.MULTIPLIED: "multipliers",
+    Mark.PER_MILLE: "per_mille",
+    Mark.PERCENT: "percents",
+    Mark.YES_NO: "yes_no",
+}
+
+
+def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
+    """`where` applies to each part that has its column, and else to the table that they make."""
+    options, are_several = spec.reading, len(parts) > 1
+    shaped = []
+    used: set[Hashable] = set()
+    for part in parts:
+        with error_source(part.origin.name):
+            part = _upright(part, spec)
+            finder = ColumnFinder(part.table.names)
+            own = {name: at for name in options.where if (at := finder.get(name)) is not None}
+            # A level need not be in every part, so that is checked on the whole.
+            if wanted := {at: options.where[name] for name, at in own.items()}:
+                part = replace(part, table=keeping(part.table, wanted, not are_several))
+            used |= own.keys()
+            if part.table.n_rows or not are_several:
+                shaped.append(_shaped(part, spec, are_several))
+    if not shaped:
+        raise DataError("errors.nothing_where")
+    for key in ("series", "values"):
+        if (name := getattr(options, key)) is not None and not any(
+            part.has(name) for part in shaped
+        ):
+            ColumnFinder(shaped[0].opened.table.names).find(name, key)
+    if are_several or shaped[0].shape.kind != "table":
+        opened = assemble(shaped, origin, spec)
+    else:
+        opened = replace(shaped[0].opened, origin=origin)
+    decisions = [Decision("where", options.where)] if options.where else []
+    if len(origin.parts) > 1:
+        decisions.append(Decision("parts", list(origin.parts), Text("reasons.parts")))
+    if wanted := {
+        _column(opened, name): of for name, of in options.where.items() if name not in used
+    }:
+        opened = replace(opened, table=keeping(opened.table, wanted))
+    return replace(opened, decisions=(*opened.decisions, *decisions))
+
+
+def _column(opened: Opened, name: Hashable) -> int:
+    """Any word for a period means the column of periods that was made, whatever it is called."""
+    finder = ColumnFinder(opened.table.names)
+    if finder.get(name) is None and is_header_of("period", name):
+        made = (p for p, own in enumerate(opened.table.names[:4]) if is_header_of("period", own))
+        if (position := next(made, None)) is not None:
+            return position
+    return finder.find(name, "where")
+
+
+def _upright(part: Opened, spec: Spec) -> Opened:
+    part = _with_labels_mended(part)
+    found = None
+    if spec.reading.transpose is None and not settles_orientation(spec, part.table):
+        found = plainly_transposed(part.table)
+    if spec.reading.transpose or found:
+        part = _with_labels_mended(transposed(part))
+    table, decisions = part.table, [*part.decisions, *filter(None, [found])]
+    has_marks = table.tally.counts[:, Mark.FLAGGED : Mark.ALMOST].any()
+    for mark, key in _NOTED_MARKS.items() if has_marks else ():
+        if columns := [table.names[position] for position in table.tally.numeric_with(mark)]:
+            decisions.append(Decision(key, columns, Note(f"reading.{key}", columns=columns)))
+    return replace(part, decisions=tuple(decisions))
+
+
+def _with_labels_mended(part: Opened) -> Opened:
+    table, decisions = part.table, list(part.decisions)
+    if columns := separated_keys(table):
+        decisions.append(Decision("separated_keys", table.names[0], Text("reasons.separated_keys")))
+        table = RelabelledTable(table, [*columns, *range(1, len(table.names))])
+    if filled := filled_labels(table):
+        names = [table.names[position] for position in filled]
+        decisions.append(
+            Decision("filled_labels", names, Note("reading.filled_labels", column=names[0]))
+        )
+        table = RelabelledTable.replacing(table, filled)
+    return part if table is part.table else replace(part, table=table, decisions=tuple(decisions))
+
+
+def _shaped(part: Opened, spec: Spec, is_one_of_several: bool) -> Shaped:
+    finder = ShapeFinder(Sample.of(part.table), spec, part.variables)
+    shape = finder.shape(is_one_of_several)
+    if shape.splits and (
+        shape.kind != "table" or shape.period is not None or finder.has_total(shape)
+    ):
+        settled = without_splits(part, shape, finder.keys)
+        if isinstance(settled, Opened):
+            return _shaped(settled, spec, is_one_of_several)
+        if shape.kind != "table" or is_one_of_several:
+            raise settled
+        part = replace(part, refusal=settled)
+    names, reason = part.table.names, Text("reasons.as_it_stands")
+    if shape.kind != "table":
+        remedies = [AS_IT_STANDS] if shape.kind != "long" and not is_one_of_several else []
+        reason = Note(f"reading.shape_{shape.kind.replace('-', '_')}", *remedies)
+    decisions = [
+        Decision("shape", shape.kind, *([] if spec.reading.shape == shape.kind else [reason]))
+    ]
+    found = {"series": shape.series, "values": shape.values[0] if shape.kind == "long" else None}
+    for key, position in found.items():
+        if position is not None:
+            why = [] if getattr(spec.reading, key) is not None else [Text(f"reasons.{key}")]
+            decisions.append(Decision(key, names[position], *why))
+    return Shaped(replace(part, decisions=(*part.decisions, *decisions)), shape, finder.keys)

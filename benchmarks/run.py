@@ -27,6 +27,7 @@ SUITES = [
     "reports",
     "commands",
     "large_files",
+    "downloads",
     "growth",
     "cluster",
 ]

@@ -43,7 +43,8 @@ def settled_spec(dataset: Dataset) -> Spec:
     """The options, with what was decided where they were silent."""
     spec, decisions = dataset.spec, dataset.decisions()
     reading: dict[str, Any] = {key: value_of(decisions, key) for key in _OF_THE_FILE}
-    reading["sheet"] = Spec.of(sheet=reading["sheet"]).reading.sheet or spec.reading.sheet
+    sheets = value_of(decisions, "sheets") or reading["sheet"]
+    reading["sheet"] = Spec.of(sheet=sheets).reading.sheet or spec.reading.sheet
     reading["where"] = {c: tuple(of) for c, of in merged_values(decisions, "where").items()}
     reading["drop_rows"] = tuple(joined_values(decisions, "drop_rows"))
     reading["missing_codes"] = {

@@ -99,6 +99,11 @@ class Session:
                 self.settings.apply(option, remedy.changes[option])
         self.redraws["controls"] += 1
 
+    def undo_answers(self) -> None:
+        """Those that no control shows."""
+        assert self.source is not None
+        self.source.reading |= {"where": {}, "missing_codes": {}}
+
     def use_upload(self, upload: Upload | None) -> None:
         self.example, self.source = None, None
         self.redraws["controls"] += 1

@@ -21,7 +21,7 @@ _CLOSE, _NOISE = 0.75, 0.002
 _PLAIN = re.compile(rb"(?<=\n)(?:[\t -~]*\r?\n)+|(?<=[,;\t |])(?:[a-zA-Z_]?[-\d.]*[,;\t |])+|\x1a$")
 _DELIMITERS = (",", ";", "\t", "|", "，", "；", WHITE_SPACE)
 _WINDOWS, _WINDOW_BYTES = 8, 128 << 10
-_SAMPLED_LINES, _LONGEST_SAMPLED = 40, 500
+_SAMPLED_LINES, _LONGEST_SAMPLED = 32, 160
 
 
 def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:

@@ -94,10 +94,10 @@ class LabelColumns:
             self.reasons |= dict.fromkeys([*pair[0], *pair[1]], "coordinate")
 
     def _may_be_categories(self, position: int, headers: list[Any]) -> bool:
-        if any(is_header_of("classifies", header) for header in headers):
+        variable = self._variables.get(headers[0])
+        if is_header_of("classifies", headers[0]) and not (variable and variable.value_labels):
             values = self._sample.column(position)
             return 2 < len(np.unique(values)) <= min(len(values) / 3, 20)
-        variable = self._variables.get(headers[0])
         return variable is not None and are_categories(self._sample.column(position), variable)
 
     def _reason(self, position: int, header: Any, is_whole: bool) -> str | None:
@@ -152,6 +152,8 @@ class LabelColumns:
     def _judge_places(self) -> None:
         """Serial numbers and earlier rankings, of all rows or of each period's."""
         sample, n = self._sample, self._table.n_rows
+        if not self._free(sample.whole):
+            return
         periods = 1 if self._time is None else max(self._table.distinct(self._time), 1)
         low, high = (extreme[sample.slots(sample.whole)] for extreme in sample.extremes)
         in_range = (low >= 0) & (high <= 1.3 * n) & (high >= max(n / periods / 2, 4))

@@ -128,6 +128,13 @@ class _Head:
         if first is None:
             widest = top + int(np.argmax(self.filled[top:].sum(axis=1)))
             return [widest], widest + 1
+        # A row of years or the like above a row of units is still part of the header.
+        if (
+            top < first < len(self.rows) - 2
+            and not self.counts[first + 1]
+            and is_units_row(self.cells(first + 1))
+        ):
+            return [*range(first - int(self.words[first - 1].sum() > 1), first + 2)], first + 2
         columns = self.numeric_columns(self.records_from(first))
         above = (row for row in range(first - 1, top - 1, -1) if self._is_heading(row, columns))
         last = next(above, None)

@@ -19,7 +19,7 @@ _UNIT = rf"{UNITS}|per \w.*|[^()（）]*(?:[%％‰$]|=100)[^()（）]*"
 _HAS_UNIT = rf"(?i).+[(（\[](?![a-z][)）\]])(?:{_UNIT})[)）\]]"
 """A single letter in brackets is more often a group, such as (M), than metres."""
 _MOST_INDICATORS = 2000
-_UPRIGHT = Decision("transpose", False, Text("reasons.upright"))
+UPRIGHT = Decision("transpose", False, Text("reasons.upright"))
 NOT_TRANSPOSED = Remedy("remedies.no_transpose", {"transpose": False})
 _TRANSPOSED = Remedy("remedies.transpose", {"transpose": True})
 
@@ -29,7 +29,7 @@ def infer_orientation(table: Table, spec: Spec) -> Decision:
     if spec.reading.transpose is not None:
         return Decision("transpose", spec.reading.transpose)
     if settles_orientation(spec, table) or (example := looks_transposed(table)) is None:
-        return _UPRIGHT
+        return UPRIGHT
     note = LeftOut("reading.looks_transposed", _TRANSPOSED, NOT_TRANSPOSED, example=example)
     return Decision("transpose", None, note)
 

@@ -30,7 +30,9 @@ class Matched(NamedTuple):
 
 
 def are_chinese_places(labels: Sequence[str]) -> bool:
-    found = sum(_stem(label) != label or label in _provinces() for label in labels)
+    found = sum(
+        x in _provinces() or _stem(x) != x or (len(x) == 2 and x[1] in "省市区县") for x in labels
+    )
     return 3 * found >= 2 * len(labels)
 
 

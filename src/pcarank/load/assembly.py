@@ -28,12 +28,16 @@ def assemble(parts: Sequence[Shaped], origin: Origin, spec: Spec) -> Opened:
     decisions = list(merged_decisions(part.opened.decisions for part in parts))
     if len(parts) > 1:
         decisions.append(Decision("joined", True, Note("reading.joined", count=len(parts))))
+    parts = _with_periods_as_units(parts)
     blocks = []
     faults: dict[Hashable, DataError] = {}
     for part, name in zip(parts, _series_names(parts, decisions), strict=True):
         with error_source(part.opened.origin.name):
             faults |= part.faults()
-            blocks.append(part.cells(name, part.opened.origin.name if len(parts) > 1 else None))
+            stem = part.opened.stem if _is_one_unit(part) else None
+            blocks.append(
+                part.cells(name, stem, part.opened.origin.name if len(parts) > 1 else None)
+            )
     blocks = _with_units_matched(parts, blocks, decisions)
     cells = _numbered_alike(_with_periods_of_names(parts, blocks, decisions))
     _check_joined(parts, blocks)
@@ -54,7 +58,10 @@ def assemble(parts: Sequence[Shaped], origin: Origin, spec: Spec) -> Opened:
     )
     if periods is not None:
         rows = _rows_of_periods_with_data(values, grid, periods, decisions)
-        named = (name for p in parts if (name := p.name_of(p.shape.period)) is not None)
+        named = (p.name_of(p.shape.period) for p in parts if p.shape.period is not None)
+        named = (
+            name for name in named if not re.fullmatch(r"V\d+", str(name)) or name == spec.time
+        )
         columns[next(named, None) or period_header(spec, unit, periods)] = labelled(
             grid.period_of, periods
         )
@@ -79,6 +86,19 @@ def period_header(spec: Spec, unit: Hashable, periods: Sequence[Hashable]) -> Ha
     return spec.time or (chinese if re.search("[\u4e00-\u9fff]", str(unit)) else english)
 
 
+def _is_one_unit(part: Shaped) -> bool:
+    """Such as a sheet for each province, with a row for each year."""
+    return part.shape.kind == "table" and part.shape.unit is None and part.shape.period is not None
+
+
+def _with_periods_as_units(parts: Sequence[Shaped]) -> Sequence[Shaped]:
+    """Time series of different indicators are joined on their periods, which are then ranked."""
+    names = [part.name_of(position) for part in parts for position in part.shape.values]
+    if not all(map(_is_one_unit, parts)) or len(set(names)) < len(names):
+        return parts
+    return [replace(p, shape=replace(p.shape, unit=p.shape.period, period=None)) for p in parts]
+
+
 def _series_names(parts: Sequence[Shaped], decisions: list[Decision]) -> list[Hashable | None]:
     """Of each part that is one series."""
     unnamed = [part for part in parts if part.is_one_series]
@@ -99,8 +119,8 @@ def _with_units_matched(
 ) -> list[list[Cells]]:
     listed, start = [], 1
     for part, (first, *_) in zip(parts, blocks, strict=True):
-        names, code = first.units.labels, part.code_column() if len(parts) > 1 else None
-        if part.shape.unit is None and part.shape.kind == "table" and not isinstance(names[0], str):
+        names, code = first.units.labels, part.code_column()
+        if part.shape.unit is None and not isinstance(names[0], str) and part.shape.kind == "table":
             if {*first.series.labels} != {*blocks[0][0].series.labels}:
                 raise DataError("reading.join_without_id", name=part.opened.origin.name)
             names, start = range(start, start + len(names)), start + len(names)
@@ -111,9 +131,11 @@ def _with_units_matched(
             codes = [*part.keys.levels(code).tolist(), None]
             codes = [codes[number] for number in of_unit[:-1].tolist()]
         listed.append(Listed(names, codes))
-    if len(parts) == 1 and (
-        len(listed[0].names) > _MOST_UNITS_COMPARED or "".join(map(str, listed[0].names)).isascii()
-    ):
+    names = listed[0].names
+    has_variants = (
+        len(set(listed[0].codes or names)) < len(names) or not "".join(map(str, names)).isascii()
+    )
+    if len(parts) == 1 and (len(names) > _MOST_UNITS_COMPARED or not has_variants):
         return blocks
     matched = match_units(listed, within_parts=len(parts) == 1)
     if matched.variants:

@@ -34,11 +34,9 @@ class Shaped:
         shape, names = self.shape, self.opened.table.names
         if shape.kind == "table":
             return len(shape.values) == 1 and is_headed(names[shape.values[0]], "values")
-        return (
-            shape.series is None
-            and all(name is None for name, _ in shape.headers.values())
-            and (shape.kind != "long" or is_headed(names[shape.values[0]], "values"))
-        )
+        if shape.kind == "long":
+            return shape.series is None and is_headed(names[shape.values[0]], "values")
+        return shape.series is None and all(name is None for name, _ in shape.headers.values())
 
     def constant_series(self) -> Hashable | None:
         """What a column such as `Indicator Name` says in every row."""
@@ -52,9 +50,14 @@ class Shaped:
 
     def code_column(self) -> int | None:
         """A column that gives each unit one code, and is no serial number."""
-        keys, unit, names = self.keys, self.shape.unit, self.opened.table.names
+        unit, names = self.shape.unit, self.opened.table.names
         coded = (p for p in self.shape.labels if p != unit and is_header_of("code", names[p]))
-        return next((p for p in coded if unit is not None and keys.are_alike(unit, p)), None)
+        return next((p for p in coded if unit is not None and self._is_code_of(unit, p)), None)
+
+    def _is_code_of(self, unit: int, code: int) -> bool:
+        """A few units may have changed their names."""
+        keys = self.keys
+        return keys.count(code) >= 0.9 * keys.count(unit) and keys.determine([unit], code)
 
     def faults(self) -> dict[Hashable, DataError]:
         """By indicator, where each has a column. Any other is raised at once."""
@@ -76,8 +79,10 @@ class Shaped:
             found[table.names[position]] = fault
         return found
 
-    def cells(self, series_name: Hashable | None, source_name: str | None) -> list[Cells]:
-        """`series_name` is for a part that is one series."""
+    def cells(
+        self, series_name: Hashable | None, unit_name: str | None, source_name: str | None
+    ) -> list[Cells]:
+        """The names are for a part that is one series, and for one that is one unit."""
         table, shape = self.opened.table, self.shape
         positions = np.array(shape.values, np.intp)
         values = table.numbers(positions)
@@ -89,9 +94,16 @@ class Shaped:
 
         headers = [shape.headers.get(p, (table.names[p], None)) for p in shape.values]
         across = Axis.of_columns([series_name or name for name, _ in headers])
+        if shape.kind == "units-across":
+            units, across = (
+                Axis.of_columns([name for name, _ in headers]),
+                Axis.of_columns([series_name]),
+            )
+        else:
+            units = by_rows(shape.unit) if unit_name is None else Axis.of_columns([unit_name])
         whole = Cells(
             values if rows is None else values[rows],
-            across if shape.kind == "units-across" else by_rows(shape.unit),
+            units,
             None if shape.period is None else by_rows(shape.period),
             across if shape.series is None else by_rows(shape.series),
             table,
@@ -135,7 +147,7 @@ class Shaped:
     def _further_columns(self) -> list[int]:
         """Those that describe the units, and not the indicators or single values."""
         shape, keys = self.shape, self.keys
-        if shape.kind == "units-across":
+        if shape.unit is None:
             return []
         key = [shape.unit, *([] if shape.period is None else [shape.period])]
         others = [p for p in shape.labels if p not in (shape.unit, shape.period, shape.series)]

@@ -19,7 +19,7 @@ from pcarank.load.rows import about_rows, choose_rows
 from pcarank.messages.errors import DataError, ask, error_source
 from pcarank.messages.notes import Note
 from pcarank.spec import ReadOptions, Spec
-from pcarank.spec.decisions import Decisions, joined_values, value_of
+from pcarank.spec.decisions import Decisions, joined_values
 from pcarank.spec.names import folded
 from pcarank.support.arrays import Floats
 from pcarank.table.edited import EditedTable
@@ -100,8 +100,11 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
     """`remembered` has the rows and codes of a fit, for where this table has them too."""
     table, variables, may_infer = opened.table, opened.variables, opened.origin.format != "array"
     with error_source(opened.origin.name):
-        is_turned = value_of(opened.decisions, "transpose") is not None
-        orientation, refusal = [] if is_turned else [infer_orientation(table, spec)], opened.refusal
+        is_settled = any(decision.subject == "transpose" for decision in opened.decisions)
+        orientation, refusal = (
+            [] if is_settled else [infer_orientation(table, spec)],
+            opened.refusal,
+        )
         if orientation and isinstance(doubt := orientation[0].reason, Note):
             refusal = DataError(doubt.key, *doubt.remedies, **doubt.params)
             # The options may name indicators that are not columns yet.

@@ -24,7 +24,8 @@ def worth_recording(decisions: Decisions) -> Decisions:
         for decision in decisions
         if decision.subject in ("drop_rows", "keep_rows") and decision.source == "given"
     ]
-    return (*(decision for decision in decisions if decision.subject in _RECORDED), *of_rows)
+    kept = (decision for decision in decisions if decision.subject in _RECORDED)
+    return (*kept, *of_rows)
 
 
 def expectations(recorded: Decisions) -> ReadOptions:

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pcarank.infer.blank_labels import filled_labels
 from pcarank.infer.headers import is_header_of
 from pcarank.infer.joined_keys import separated_keys
-from pcarank.infer.orientation import settles_orientation
+from pcarank.infer.orientation import UPRIGHT, settles_orientation
 from pcarank.infer.sample import Sample
-from pcarank.infer.shapes import AS_IT_STANDS, ShapeFinder
+from pcarank.infer.shapes import AS_IT_STANDS, infer_shape
+from pcarank.infer.shapes.columns import Columns
+from pcarank.infer.shapes.splits import total_level
 from pcarank.infer.shapes.transposed import plainly_transposed
 from pcarank.load.assembly import assemble
 from pcarank.load.cells import Shaped
@@ -40,7 +42,7 @@ def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
     used: set[Hashable] = set()
     for part in parts:
         with error_source(part.origin.name):
-            part = _upright(part, spec)
+            part = _upright(part, spec, are_several)
             finder = ColumnFinder(part.table.names)
             own = {name: at for name in options.where if (at := finder.get(name)) is not None}
             # A level need not be in every part, so that is checked on the whole.
@@ -80,13 +82,15 @@ def _column(opened: Opened, name: Hashable) -> int:
     return finder.find(name, "where")
 
 
-def _upright(part: Opened, spec: Spec) -> Opened:
+def _upright(part: Opened, spec: Spec, is_one_of_several: bool) -> Opened:
     part = _with_labels_mended(part)
     found = None
     if spec.reading.transpose is None and not settles_orientation(spec, part.table):
         found = plainly_transposed(part.table)
     if spec.reading.transpose or found:
         part = _with_labels_mended(transposed(part))
+    elif is_one_of_several and spec.reading.transpose is None:
+        found = UPRIGHT
     table, decisions = part.table, [*part.decisions, *filter(None, [found])]
     has_marks = table.tally.counts[:, Mark.FLAGGED : Mark.ALMOST].any()
     for mark, key in _NOTED_MARKS.items() if has_marks else ():
@@ -110,12 +114,11 @@ def _with_labels_mended(part: Opened) -> Opened:
 
 
 def _shaped(part: Opened, spec: Spec, is_one_of_several: bool) -> Shaped:
-    finder = ShapeFinder(Sample.of(part.table), spec, part.variables)
-    shape = finder.shape(is_one_of_several)
-    if shape.splits and (
-        shape.kind != "table" or shape.period is not None or finder.has_total(shape)
-    ):
-        settled = without_splits(part, shape, finder.keys)
+    columns = Columns(Sample.of(part.table), spec, part.variables)
+    shape, keys = infer_shape(columns, spec, is_one_of_several), columns.keys
+    has_total = any(total_level(keys, column) is not None for column in shape.splits)
+    if shape.splits and (shape.kind != "table" or shape.period is not None or has_total):
+        settled = without_splits(part, shape, keys)
         if isinstance(settled, Opened):
             return _shaped(settled, spec, is_one_of_several)
         if shape.kind != "table" or is_one_of_several:
@@ -133,4 +136,4 @@ def _shaped(part: Opened, spec: Spec, is_one_of_several: bool) -> Shaped:
         if position is not None:
             why = [] if getattr(spec.reading, key) is not None else [Text(f"reasons.{key}")]
             decisions.append(Decision(key, names[position], *why))
-    return Shaped(replace(part, decisions=(*part.decisions, *decisions)), shape, finder.keys)
+    return Shaped(replace(part, decisions=(*part.decisions, *decisions)), shape, keys)

@@ -40,8 +40,9 @@ def plan_sheets(source: Source, options: ReadOptions, expected: ReadOptions) -> 
         found = _with_rows(book, shown, options, expected)
         if not (sheets := [sheet for sheet in found if sheet.numeric_columns and sheet.rows > 1]):
             raise DataError("reading.no_rows")
-        decisions = [Decision("sheet", [sheet.name for sheet in sheets])]
-        if others := [name for name in shown if name not in decisions[0].value]:
+        read = [sheet.name for sheet in sheets]
+        decisions = [Decision("sheet", asked), Decision("sheets", read, Text("reasons.sheets"))]
+        if others := [name for name in shown if name not in read]:
             note = LeftOut("reading.sheets_without_table", sheets=others)
             decisions.append(Decision("sheets_without_table", others, note))
     else:
@@ -50,7 +51,7 @@ def plan_sheets(source: Source, options: ReadOptions, expected: ReadOptions) -> 
         for name in names:
             with error_source(f"{source.name} [{name}]" if len(names) > 1 else None):
                 sheets.append(_planned(book, name, options, expected))
-        decisions = [Decision("sheet", list(names) if len(names) > 1 else sheets[0].name)]
+        decisions = [Decision("sheet", tuple(names) if len(names) > 1 else sheets[0].name)]
     plans = []
     for name, plan, *_ in sheets:
         is_alone = len(sheets) == 1

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcarank.infer.sample import Sample
-from pcarank.infer.shapes import ShapeFinder
+from pcarank.infer.shapes.columns import Columns
 from pcarank.infer.shapes.period_names import periods_of_names
 from pcarank.infer.unit_names import Listed, match_units
 from pcarank.load.assembly import named_periods, period_header, same_units
@@ -29,21 +29,19 @@ def as_one_table(
     filled = np.flatnonzero(sizes).tolist()
     if len(filled) < 2:
         return whole
-    finder = ShapeFinder(Sample(first := part(filled[0]).table), spec, {})
-    unit, period, keys = finder.row_keys()
-    if unit is None:
+    columns = Columns(Sample.of(first := part(filled[0]).table), spec, {})
+    if not (keys := columns.row_keys()):
         return whole
+    unit, period = keys[0], columns.period
     names = [first.names[position] for position in keys]
     rows = [_labels(part(number), names) for number in filled[:2]]
-    repeats = len(set(rows[0])) == len(rows[0]) and _shared(rows, keys.index(unit)) * 2 >= min(
-        map(len, rows)
-    )
-    if not repeats and period is None:
+    repeats = len(set(rows[0])) == len(rows[0]) and _shared(rows) * 2 >= min(map(len, rows))
+    if not repeats and period in (None, unit):
         return whole
     periods = periods_of_names([stems[number] for number in filled])
     if repeats and (
         period is not None
-        or finder.has_periods_across
+        or columns.has_periods_across
         or None in periods
         or len(set(periods)) < len(periods)
     ):
@@ -55,13 +53,13 @@ def as_one_table(
         period_header(spec, first.names[unit], periods),
         labelled(np.repeat(np.arange(len(filled)), sizes[filled]), periods),
     )
-    columns: list[int | Labels] = [*range(len(whole.table.names))]
-    columns.insert(unit + 1, column)
+    order: list[int | Labels] = [*range(len(whole.table.names))]
+    order.insert(unit + 1, column)
     decision = named_periods(
         {whole.origin.parts[number]: of for number, of in zip(filled, periods, strict=True)}
     )
     return replace(
-        whole, table=RelabelledTable(whole.table, columns), decisions=(*whole.decisions, decision)
+        whole, table=RelabelledTable(whole.table, order), decisions=(*whole.decisions, decision)
     )
 
 
@@ -73,14 +71,14 @@ def _labels(part: Opened, names: Sequence[object]) -> list[tuple[object, ...]]:
     )
 
 
-def _shared(parts: Sequence[Sequence[tuple[object, ...]]], unit: int) -> int:
+def _shared(parts: Sequence[Sequence[tuple[object, ...]]]) -> int:
     """How many rows of the first part the second has too, however it writes their units."""
-    names = [list(dict.fromkeys(row[unit] for row in rows)) for rows in parts]
+    names = [list(dict.fromkeys(row[0] for row in rows)) for rows in parts]
     numbers = match_units([Listed(own) for own in names]).numbers
     keyed = []
     for rows, own, units in zip(parts, names, numbers, strict=True):
         number_of = dict(zip(own, units.tolist(), strict=True))
-        keyed.append({(*row[:unit], number_of[row[unit]], *row[unit + 1 :]) for row in rows})
+        keyed.append({(number_of[row[0]], *row[1:]) for row in rows})
     return len(keyed[0] & keyed[1])
 
 

@@ -93,9 +93,16 @@ class PartitionedTable(Table):
         runs = list(itertools.chain.from_iterable(self._each(_factorized, jobs)))
         numbers, distinct = as_labels([levels for _, levels in runs]).factorize()
         bounds = np.cumsum([0, *(len(levels) for _, levels in runs)]).tolist()
-        spans = zip(runs, itertools.pairwise(bounds), strict=True)
-        codes = [np.append(numbers[a:b], -1).astype(np.int32)[own] for (own, _), (a, b) in spans]
-        return np.concatenate(codes), pd.Index(distinct, name=self.names[position])
+        starts = np.cumsum([0, *(len(own) for own, _ in runs)]).tolist()
+        codes = np.empty(self.n_rows, np.int32)
+
+        def place(run: int) -> None:
+            own = np.append(numbers[bounds[run] : bounds[run + 1]], -1).astype(np.int32)
+            own.take(runs[run][0], out=codes[starts[run] : starts[run + 1]], mode="wrap")
+
+        for _ in in_order(place, range(len(runs))):
+            pass
+        return codes, pd.Index(distinct, name=self.names[position])  # type: ignore[return-value]
 
     def locate(self, row: int) -> Text:
         placed = self._placed[bisect.bisect(self._placed, row, key=lambda p: p.first_row) - 1]

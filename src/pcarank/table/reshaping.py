@@ -35,6 +35,8 @@ class Axis(NamedTuple):
         return cls(np.array([[numbers[label] for label in labels]], np.intp), list(numbers))
 
     def renumbered(self, numbers: Ints, labels: Sequence[Hashable]) -> "Axis":
+        if np.array_equal(numbers, np.arange(len(numbers))):
+            return Axis(self.codes, labels)
         return Axis(numbers.astype(np.int32)[self.codes], labels)
 
 
@@ -69,19 +71,19 @@ class Grid:
         self._parts = parts
         timed = [part for part in parts if part.periods is not None]
         self._width = len(timed[0].periods.labels) if timed and timed[0].periods else 1
-        keys = [self._keys(part) for part in timed or parts]
         size = len(parts[0].units.labels) * self._width
-        if size <= 4 * sum(key.size for key in keys):
+        keys = {id(part): self._keys(part, size) for part in timed or parts}
+        if size <= 4 * sum(key.size for key in keys.values()):
             occurs = np.zeros(size, bool)
-            for key in keys:
+            for key in keys.values():
                 occurs[key] = True
-            self._pairs = np.flatnonzero(occurs)
-            self._row_of: Counts | None = np.cumsum(occurs, dtype=np.int32) - 1
+            self._pairs, row_of = np.flatnonzero(occurs), np.cumsum(occurs, dtype=np.int32) - 1
+            self._rows_of = {
+                part: key if occurs.all() else row_of[key] for part, key in keys.items()
+            }
         else:
-            self._pairs, self._row_of = (
-                np.unique(np.concatenate([key.ravel() for key in keys])),
-                None,
-            )
+            self._pairs = np.unique(np.concatenate([key.ravel() for key in keys.values()]))
+            self._rows_of = {part: np.searchsorted(self._pairs, key) for part, key in keys.items()}
         self.unit_of, self.period_of = np.divmod(self._pairs, self._width)
         self._is_timed = bool(timed)
 
@@ -144,17 +146,17 @@ class Grid:
     def _is_constant(self, part: Cells) -> bool:
         return self._is_timed and part.periods is None
 
-    def _keys(self, part: Cells) -> Ints:
-        units = part.units.codes.astype(np.intp)
+    def _keys(self, part: Cells, size: int) -> Counts:
+        units: Counts = part.units.codes if size < 2**31 else part.units.codes.astype(np.int64)
         return units if part.periods is None else units * self._width + part.periods.codes
 
     def _rows(self, part: Cells) -> Counts:
-        keys = self._keys(part)
-        return np.searchsorted(self._pairs, keys) if self._row_of is None else self._row_of[keys]
+        return self._rows_of[id(part)]
 
-    def _places(self, part: Cells, width: int) -> Ints:
+    def _places(self, part: Cells, width: int) -> Counts:
+        """In the indicators × rows table, which `MOST_CELLS` keeps within 32 bits."""
         rows = part.units.codes if self._is_constant(part) else self._rows(part)
-        return np.broadcast_to(part.series.codes.astype(np.intp) * width + rows, part.values.shape)
+        return np.broadcast_to(part.series.codes * width + rows, part.values.shape)
 
     def _place(self, part: Cells, cells: Floats) -> None:
         flat, places, values = cells.reshape(-1), self._places(part, cells.shape[1]), part.values
@@ -163,11 +165,11 @@ class Grid:
         before = flat[places] if part is not self._parts[0] else None
         flat[places] = values
         for other in (flat[places], before):
-            if (
-                other is not None
-                and (differs := np.abs(other - values) > 1e-9 * np.abs(values)).any()
-            ):
-                raise self._conflict(int(places[differs][0]), part, cells.shape[1])
+            if other is not None and (differs := (other != values) & (other == other)).any():
+                # One export may have more decimals than another.
+                differs[differs] = ~np.isclose(other[differs], values[differs], rtol=1e-9, atol=0)
+                if differs.any():
+                    raise self._conflict(int(places[differs][0]), part, cells.shape[1])
 
     def _conflict(self, place: int, latest: Cells, width: int) -> DataError:
         found: dict[float, Text] = {}

@@ -12,6 +12,7 @@ from pcarank.app.session import Preview, Session, Source
 from pcarank.export.tables import Grid, text_column
 from pcarank.load import Dataset, Kind, Upload
 from pcarank.messages.errors import DataError
+from pcarank.spec import SHAPES
 from pcarank.spec.decisions import Decisions, notes_of, value_of
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 60
@@ -104,7 +105,7 @@ def _correct_reading(session: Session, source: Source, decisions: Decisions) -> 
     unread = not decisions
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if source.sheets or unread:
-            select("sheet", source.sheets, typed=True)
+            select("sheet", [*source.sheets, *"*" * (len(source.sheets) > 1)], typed=True)
         st.number_input(
             min_value=0,
             value=None,
@@ -117,6 +118,11 @@ def _correct_reading(session: Session, source: Source, decisions: Decisions) -> 
                 select("encoding", _ENCODINGS, typed=True)
                 select("delimiter", list(",;\t |"), typed=True)
             select("decimal", list(".,"))
+            select("shape", SHAPES)
+            for option in ("series", "values"):
+                select(option, [], typed=True)
+            if source.reading["where"] or source.reading["missing_codes"]:
+                st.button(session.say("undo_answers"), on_click=session.undo_answers)
             st.checkbox(session.say("keep_totals"), **tied(session, source.reading, "keep_totals"))
             for option in ("drop_rows", "keep_rows"):
                 source.reading[option] = labels = list(source.reading[option])
@@ -130,6 +136,10 @@ def _correct_reading(session: Session, source: Source, decisions: Decisions) -> 
 
 
 def _label(session: Session, option: str, value: Any) -> str:
+    if option == "shape" or (option, value) == ("sheet", "*"):
+        return session.say(
+            "all_sheets" if option == "sheet" else f"shape_{value.replace('-', '_')}"
+        )
     if option == "transpose":
         return session.say("indicators_in_rows" if value else "indicators_in_columns")
     if option in ("delimiter", "decimal") and value in _MARKS:

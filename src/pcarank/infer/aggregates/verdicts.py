@@ -7,6 +7,7 @@ import numpy as np
 from pcarank.infer.aggregates import geography, sums
 from pcarank.infer.aggregates.evidence import Evidence
 from pcarank.infer.aggregates.names import Word
+from pcarank.infer.aggregates.nations import wholes_among_parts
 from pcarank.support.arrays import Bools, Ints
 
 _LEVELS = 3
@@ -44,7 +45,9 @@ class Verdicts:
         self._judge_ends()
         self._judge_other_words()
         if not self.is_of_countries:
-            self._find_nation()
+            places = max(self._left(), key=len, default=np.empty(0, np.intp))
+            for own, reason in wholes_among_parts(evidence, places, self._is_out.copy()):
+                (self._leave_out if reason == "aggregates" else self._doubt)(own, reason)
         self._judge_alike()
 
     def _leave_out(self, places: Ints | list[int], reason: str) -> None:
@@ -219,87 +222,6 @@ class Verdicts:
     def _is_inner(self, place: int) -> bool:
         units = (self._evidence.period_of == self._evidence.period_of[place]) & ~self._is_out
         return bool(units[:place].any() and units[place:].any())
-
-    def _find_nation(self) -> None:
-        """One country among rows that are none, at an end or among its own regions."""
-        evidence = self._evidence
-        places = max(self._left(), key=len, default=np.empty(0, np.intp))
-        for position, names in list(evidence.names.items())[:2] if len(places) >= 5 else ():
-            if not evidence.is_naming(position):
-                continue
-            labels, plain = evidence.labels(position), names.plain
-            ends = [
-                int(p)
-                for p in places[[0, -1]]
-                if self._may_be_whole(int(p), plain.get(labels[p], ""))
-            ]
-            common = (
-                [x for x, text in plain.items() if geography.is_common_nation(text)]
-                if names.may_hold("rows.nations")
-                else []
-            )
-            for label in dict.fromkeys([*(labels[p] for p in ends), *common]):
-                own = np.flatnonzero(evidence.with_label(position, [label]))
-                rest = [text for other, text in plain.items() if other != label]
-                self._judge_place(own, plain[label], rest, any(p in own for p in ends), places)
-
-    def _may_be_whole(self, place: int, name: str) -> bool:
-        """Loading the countries takes longer than a small fit, so the values are asked first."""
-        if len(name) < 2 or not name.replace(" ", "").isalpha():
-            return False
-        row, others = self._evidence.numbers[place], self._evidence.others(place, self._is_out)
-        if len(others) >= 5 and len(row) > 2 and sums.is_typical(row, others):
-            if sums.is_statistic(row, others, False):
-                self._doubt([place], "mean")
-            return True
-        return sums.is_typical(row, others) or sums.dominates(row, others)
-
-    def _judge_place(
-        self, own: Ints, name: str, rest: list[str], is_at_an_end: bool, places: Ints
-    ) -> None:
-        nation = geography.nation_named(name)
-        if nation is None:
-            # A province above its districts.
-            is_region = (
-                is_at_an_end and len(rest) >= 10 and geography.share_of_regions([name], None)
-            )
-            if is_region and geography.share_of_regions(rest, None) < 0.02:
-                self._doubt(own, "nation")
-            return
-        others = [text for text in rest if geography.nation_named(text) not in (None, nation)]
-        # Georgia is also a state.
-        abroad = len(others) * (1 - geography.share_of_regions(others, nation))
-        if geography.share_of_regions([name], nation) or abroad > len(rest) / 20:
-            return
-        if geography.share_of_regions(rest, nation) >= 0.5:
-            self._leave_out(own, "aggregates")
-        elif is_at_an_end:
-            self._doubt(own, "nation")
-        self._doubt_the_major_parts(own, places)
-        if places[-1] in own:
-            self._doubt_the_large_rows_above(places[:-1])
-
-    def _doubt_the_major_parts(self, own: Ints, places: Ints) -> None:
-        """Such as the provinces together, beside the nation and its many regions."""
-        nation, others = np.intersect1d(own, places), np.setdiff1d(places, own)
-        if (
-            len(others) >= 20
-            and len(nation)
-            and (nation[0] in self.left_out or nation[0] in self.doubtful)
-        ):
-            numbers = self._evidence.numbers
-            whole, parts = numbers[nation[0]], numbers[others]
-            is_summed = whole > 10 * np.nanmedian(np.nan_to_num(np.abs(parts)), axis=0)
-            is_major = (parts[:, is_summed] > 0.6 * whole[is_summed]).sum(axis=1)
-            self._doubt(others[2 * is_major > max(is_summed.sum(), 1)], "nation")
-
-    def _doubt_the_large_rows_above(self, places: Ints) -> None:
-        """Such as England and London, between the boroughs and the United Kingdom."""
-        numbers, last = self._evidence.numbers, min(len(places) // 4, 8)
-        for place in places[: -last - 1 : -1].tolist():
-            if not sums.dominates(numbers[place], numbers[places[:-last]], 3):
-                break
-            self._doubt([place], "nation")
 
     def _judge_alike(self) -> None:
         """In a panel, what a unit is in one period it is in all."""

@@ -1,5 +1,6 @@
 """How the label columns of a table depend on one another."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -37,6 +38,11 @@ class Keys:
 
     def determine(self, columns: Sequence[int | None], other: int) -> bool:
         """Whether rows that agree in `columns` agree in `other`."""
+        if other in columns:
+            return True
+        # Fewer labels cannot tell more apart.
+        if math.prod(self.count(column) + 1 for column in columns) < self.count(other):
+            return False
         key, count = self._combined(columns)
         seen = np.empty(count, self.codes(other).dtype)
         seen[key] = self.codes(other)
@@ -44,6 +50,8 @@ class Keys:
 
     def are_alike(self, first: int, second: int) -> bool:
         """As a name and its code are."""
+        if first == second:
+            return True
         return self.count(first) == self.count(second) and self.determine([first], second)
 
     def repeats(self, columns: Sequence[int | None]) -> int:

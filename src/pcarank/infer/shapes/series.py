@@ -8,6 +8,7 @@ import pandas as pd
 
 from pcarank.infer.aggregates import geography
 from pcarank.infer.aggregates.names import Names
+from pcarank.infer.headers import is_header_of
 from pcarank.infer.orientation import with_units
 from pcarank.infer.shapes.keys import Keys
 from pcarank.infer.unit_names import are_chinese_places
@@ -52,23 +53,28 @@ def series_by_size(keys: Keys, columns: Sequence[int], values: Floats) -> list[i
 
 
 def best_unit(keys: Keys, columns: Sequence[int]) -> int | None:
-    """The column with the most labels, among those headed as units if any is."""
+    """The column with the most labels, among those headed or named as places if any is."""
     if not columns:
         return None
     headed = [p for p in columns if keys.is_headed(p, "unit")]
-    finer = [p for p in columns if any(p == q or keys.determine([p], q) for q in headed)]
-    most = max(finer or columns, key=keys.count)
+    if not headed and len({keys.count(p) for p in columns}) > 1:
+        headed = [p for p in columns if are_places(keys.levels(p))]
+    # Two towns may share a name, which their codes then show.
+    coded = [p for p in columns if is_header_of("code", keys.table.names[p])]
+    finer = [p for p in coded if any(keys.determine([p], q) for q in headed)]
+    most = max([*headed, *finer] or columns, key=keys.count)
     return by_name(keys, [p for p in columns if keys.are_alike(most, p)])
 
 
 def by_name(keys: Keys, alike: Sequence[int]) -> int:
     """Of columns that say the same, the one that says it in words."""
 
-    def wordiness(column: int) -> float:
+    def is_in_words(column: int) -> tuple[bool, bool]:
         text = "".join(map(str, keys.levels(column)[:_JUDGED_LABELS]))
-        return sum(letter.isalpha() and not letter.isupper() for letter in text) / max(len(text), 1)
+        letters = [letter for letter in text if letter.isalpha()]
+        return 2 * sum(not x.isupper() for x in letters) > len(text), 2 * len(letters) > len(text)
 
-    return max(alike, key=lambda column: wordiness(column) > 0.4)
+    return max(alike, key=is_in_words)
 
 
 def have_units(labels: "pd.Index[Any] | Sequence[Any]") -> bool:

@@ -17,7 +17,9 @@ _MOST_LEVELS, _MOST_OFFERED = 120, 4
 def splitting_columns(keys: Keys, key: Sequence[int | None], others: Sequence[int]) -> list[int]:
     """The fewest of `others` that tell apart nearly all rows that repeat in `key`; or none."""
     found: list[int] = []
-    candidates = [p for p in others if 1 < keys.count(p) <= _MOST_LEVELS]
+    candidates = [
+        p for p in others if 1 < keys.count(p) <= _MOST_LEVELS and not keys.is_headed(p, "remark")
+    ]
     repeats = left = keys.repeats(key) if candidates else 0
     while left and candidates:
         after = {p: keys.repeats([*key, *found, p]) for p in candidates}
@@ -33,9 +35,14 @@ def splitting_columns(keys: Keys, key: Sequence[int | None], others: Sequence[in
 
 def total_level(keys: Keys, column: int) -> Any:
     """The level that takes in the others, if there is just one."""
-    totals = [level for level in keys.levels(column).tolist() if is_headed(level, "total")]
-    plain = [level for level in totals if " " not in str(level).strip()]
-    return (plain or totals)[0] if len(plain or totals) == 1 else None
+    levels = keys.levels(column).tolist()
+    totals = [level for level in levels if is_total(level)]
+    return totals[0] if len(totals) == 1 else None
+
+
+def is_total(level: object) -> bool:
+    """Some offices put the column's name first: `Sex: Total`."""
+    return is_headed(str(level).rpartition(":")[2], "total")
 
 
 def level_remedies(keys: Keys, column: int) -> list[Remedy]:

@@ -1,5 +1,7 @@
 """Tables with a line for each ranked row."""
 
+from typing import Any
+
 import pandas as pd
 
 from pcarank.analysis.standing import standing
@@ -29,7 +31,7 @@ def add_row_table(
 ) -> Reference:
     """A table in the ranking's order; of a panel that is too long, its last period.
 
-    Columns with no style are dimension scores.
+    Columns with no style are dimension scores, or carried from the data.
     """
     period = None
     if frame.index.nlevels > 1:
@@ -47,14 +49,21 @@ def add_row_table(
         for name, style in styles.items()
         if name in frame
     ]
-    others = [name for name in frame.columns if name not in styles]
+    dimensions = draft.analysis.spec.dimensions
+    carried = [name for name in frame.columns if name not in styles and name not in dimensions]
+    others = [name for name in frame.columns if name in dimensions]
     group = draft.words(term("group_dimensions"))
     shown = others[: draft.limits.columns]
     columns += [named_column(name, frame[name], Style.STATISTIC, group) for name in shown]
     if len(shown) < len(others):
         notes += (says("first_stages", count=len(shown), total=len(others)),)
     columns[:0] = labels
+    columns += [named_column(name, frame[name], _style_of(frame[name])) for name in carried]
     return draft.table(key, columns, *notes, labels=len(labels), sortable=True, period=period)
+
+
+def _style_of(carried: "pd.Series[Any]") -> Style:
+    return Style.MEASURE if carried.dtype.kind == "f" else Style.TEXT
 
 
 def lists_dimensions_apart(draft: Draft) -> bool:

@@ -21,6 +21,7 @@ SUITES = [
     "fitting",
     "features",
     "studies",
+    "steps",
     "robustness",
     "reading",
     "figures",

@@ -106,6 +106,12 @@ CASES = [
         csv(PLAIN.assign(x0=-PLAIN["x0"])),
         {"method": "composite", "components": 1},
     ),
+    ("outliers", csv(changed(regions(600), "x0", [1], 1e5 + 0.5)), {}),
+    ("zero_denominator", csv(changed(PLAIN, "x0", [1], 0)), {"per": {"x1": "x0"}}),
+    ("outside_log", csv(changed(PLAIN, "x0", [1], 0)), {"transform": {"x0": "log", "x1": "log"}}),
+    ("target_of_logarithm", csv(PLAIN), {"transform": {"x0": "log"}, "directions": {"x0": 150}}),
+    ("group_mean_without_group", csv(PLAIN), {"missing": "group-mean"}),
+    ("minmax_unscaled", csv(PLAIN), {"scaling": "minmax", "unscaled": ["x0"]}),
     ("convention_bites", csv(PLAIN), {"convention": "mathmodels", "components": 3}),
 ]
 # These belong to `score`, whose remedies are followed where a model's reading is tested.

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.load import interpret, open_data
+from pcarank.load import interpret, open_data, with_sheet
 from pcarank.messages.errors import error_source, remedies_after
 from pcarank.messages.notes import warn_of_left_out
 from pcarank.prepare.study import prepare
@@ -23,15 +23,25 @@ def evaluate(
     exclude: Sequence[Column] | None = None,
     carry: Sequence[Column] | None = None,
     directions: Mapping[Any, str | float | Sequence[float]] | None = None,
+    indicators: Any = None,
+    per: Mapping[Any, Column] | None = None,
+    transform: Mapping[Any, Literal["log", "log1p", "none"]] | None = None,
+    winsorize: float | Literal["jrc"] | None = None,
+    scaling: Literal["zscore", "minmax"] = "zscore",
     unscaled: Sequence[Column] | bool = False,
-    method: Literal["abs", "squared", "oecd", "composite", "factor"] = "abs",
+    method: Literal["abs", "squared", "oecd", "composite", "factor", "sum", "equal"] = "abs",
     components: int | float | str = 0.85,
     rotation: Literal["varimax", "none"] = "varimax",
     convention: Literal["standard", "textbook", "mathmodels", "princomp"] = "standard",
-    missing: Literal["skip", "error", "mean", "median", "interpolate"] = "skip",
+    missing: Literal["skip", "error", "mean", "median", "interpolate", "group-mean"] = "skip",
+    group: Column | None = None,
     time: Column | None = None,
-    dimensions: Mapping[str, Sequence[Column]] | None = None,
+    dimensions: Mapping[str, Any] | None = None,
     dimension_weights: Mapping[str, float] | None = None,
+    rescale_dimensions: bool = True,
+    labels: Mapping[Any, str] | None = None,
+    units: Mapping[Any, str] | None = None,
+    definitions: Mapping[Any, str] | None = None,
     row_weights: Column | None = None,
     grades: int | Sequence[float] | None = None,
     seed: int = 0,
@@ -60,6 +70,11 @@ def evaluate(
         exclude: Columns that are not indicators.
         carry: Columns to copy into the ranking.
         directions: Per column, "+" (the default), "-", a best value or a best (low, high).
+        indicators: An indicator sheet, as a path or a frame; other options override it.
+        per: Per column, the column that it is divided by.
+        transform: Per column, "log" or "log1p".
+        winsorize: The share to clip at each end, such as 0.01, or "jrc" for the JRC's rule.
+        scaling: "minmax" sums values from 0 to 1 instead of z-scores.
         unscaled: Columns that are centred but not divided by their sd; `True` for all.
         method: How components become one score; see docs/methods.md.
         components: How many to keep: a number, a share of variance, "kaiser", "elbow",
@@ -67,9 +82,12 @@ def evaluate(
         rotation: "varimax" or "none".
         convention: Whose details to follow, so as to reproduce published numbers.
         missing: What to do about missing values; "skip" leaves their rows unranked.
+        group: A column that groups the rows, or "cn-regions" for China's four regions.
         time: The period column of a panel. A new name splits headers such as `GDP_2019`.
-        dimensions: The indicators of each dimension, to weigh within and then across them.
-        dimension_weights: The dimensions' weights, if PCA is not to set them.
+        dimensions: The indicators of each dimension, or further dimensions, to any depth.
+        dimension_weights: The dimensions' weights by name, if the method is not to set them.
+        rescale_dimensions: Whether a dimension's score is scaled before it is weighed.
+        labels, units, definitions: Per column, what reports and figures call it and say of it.
         row_weights: A column of survey weights.
         grades: A number of quantile classes, or cut points on `score_100`.
         seed: Random seed.
@@ -139,6 +157,7 @@ def read(
 
 def fit_study(data: Any, spec: Spec) -> Fitted:
     with remedies_after(spec.given):
+        spec = with_sheet(spec)
         dataset = interpret(open_data(data, spec), spec)
         with error_source(dataset.origin.name):
             fitted = Fitted(prepare(dataset))

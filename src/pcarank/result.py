@@ -48,7 +48,7 @@ class Result(Analysis):
         """
         file_format = format_of(path)
         check_rows(file_format, self.n_rows)
-        with replacing(path, self.origin.paths) as file:
+        with replacing(path, self._fitted.study.dataset.inputs) as file:
             self._write(file, file_format, _language(lang), robustness)
 
     def to_bytes(

@@ -15,11 +15,13 @@ from sklearn.utils.validation import (
 )
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.load import interpret, open_data
-from pcarank.prepare.projection import Projection
+from pcarank.load import interpret, open_data, with_sheet
+from pcarank.messages import Text
+from pcarank.prepare.cells import BadCell
 from pcarank.prepare.study import prepare
 from pcarank.result import Result
 from pcarank.spec import Spec
+from pcarank.spec.names import folded
 from pcarank.support.arrays import Floats
 
 _WEIGHT_COLUMN = "\0weight"
@@ -28,11 +30,11 @@ _WEIGHT_COLUMN = "\0weight"
 class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns indicators into one column, `score`, as `pcarank.evaluate` does.
 
-    Every column is an indicator, and options name columns by name or, for an array, by position.
+    Every column is an indicator or a denominator, unless `indicators` lists them. Options name
+    columns by name or, for an array, by position; `transform` is called `transforms` here.
     Like `StandardScaler` it divides variances by n, so its scores are those of `evaluate` times
-    √(n / (n − 1)); the weights and the order are the same. With `unscaled` columns the
-    divisor would change the weights, so it is n − 1 and the scores are those of `evaluate`.
-    Impute missing values in an earlier step.
+    √(n / (n − 1)); the weights and the order are the same. With `unscaled` columns or min-max
+    scaling the scores are those of `evaluate`. Impute missing values in an earlier step.
 
     Attributes:
         weights_, coefficients_: One per indicator.
@@ -44,16 +46,27 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self,
         *,
         directions: Mapping[Any, str | float | Sequence[float]] | None = None,
+        indicators: Any = None,
+        per: Mapping[Any, Any] | None = None,
+        transforms: Mapping[Any, str] | None = None,
+        winsorize: float | str | None = None,
+        scaling: str = "zscore",
         unscaled: Sequence[Any] | bool = False,
         method: str = "abs",
         components: int | float | str = 0.85,
         rotation: str = "varimax",
         convention: str = "standard",
-        dimensions: Mapping[str, Sequence[Any]] | None = None,
+        dimensions: Mapping[str, Any] | None = None,
         dimension_weights: Mapping[str, float] | None = None,
+        rescale_dimensions: bool = True,
         seed: int = 0,
     ) -> None:
         self.directions = directions
+        self.indicators = indicators
+        self.per = per
+        self.transforms = transforms
+        self.winsorize = winsorize
+        self.scaling = scaling
         self.unscaled = unscaled
         self.method = method
         self.components = components
@@ -61,6 +74,7 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.convention = convention
         self.dimensions = dimensions
         self.dimension_weights = dimension_weights
+        self.rescale_dimensions = rescale_dimensions
         self.seed = seed
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
@@ -72,12 +86,17 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             X.columns if isinstance(X, pd.DataFrame) else getattr(self, "feature_names_in_", None)
         )
         frame = pd.DataFrame(values, columns=names, copy=False)
-        options = {**self.get_params(), "columns": frame.columns.tolist(), "keep_totals": True}
+        options, every = {**self.get_params(), "keep_totals": True}, frame.columns.tolist()
+        options["transform"] = options.pop("transforms")
         if sample_weight is not None:
             frame[_WEIGHT_COLUMN] = _checked_weights(sample_weight, values)
             options["row_weights"] = _WEIGHT_COLUMN
         # Every row and value counts, whatever it looks like.
-        spec = Spec.of(**options, missing_codes=dict.fromkeys(options["columns"], ()))
+        spec = with_sheet(Spec.of(**options, missing_codes=dict.fromkeys(every, ())))
+        if spec.indicators is None:
+            named = {*spec.directions, *spec.transform, *spec.per, *spec.dimension_members}
+            spare = set(map(folded, spec.per.values())) - set(map(folded, named))
+            spec = replace(spec, columns=tuple(c for c in every if folded(c) not in spare))
         study = prepare(interpret(open_data(frame, spec), spec))
         if study.design.scaled.all():
             convention = replace(study.design.convention, ddof=0)
@@ -88,17 +107,28 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.coefficients_ = result.coefficients.to_numpy()
         self.n_components_ = result.n_components
         self.model_ = result.model
-        self._scorer = Projection(fitted.standardiser, fitted.weighing.coefficients[:, None])
+        self._columns = study.values.steps.columns
+        self._scorer = fitted.parameters.projection(study.values.steps)
         return self
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._scorer(validate_data(self, X, dtype=np.float64, reset=False), 0).T
+        values, columns = validate_data(self, X, dtype=np.float64, reset=False), self._columns
+        if not np.array_equal(columns.positions, np.arange(values.shape[1])):
+            values = values[:, columns.positions]
+        try:
+            return self._scorer(values, 0)[:1].T
+        except BadCell as bad:
+            raise bad.error([*columns.names, *columns.denominators], _row) from None
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         # For its check of `input_features`.
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)
         return np.array(["score"], dtype=object)
+
+
+def _row(row: int) -> Text:
+    return Text("common.row", row=row)
 
 
 def _checked_weights(sample_weight: Any, values: Floats) -> Floats:

@@ -105,10 +105,10 @@ def test_dimensions_show_the_analyses_that_gave_the_weights(given):
     assert not {"Component matrix", "Total variance explained"} & set(report.tables)
     assert "Scree plot" not in [getattr(block, "title", "") for block in report.blocks]
     assert "No analysis is needed within “C”" in report.text
-    assert ("a second PCA" in report.text) == (given is None)
+    assert ("a further PCA" in report.text) == (given is None)
     assert ("given in advance" in report.text) == (given is not None)
     weights = report.values("Indicator weights", "Dimension weight")[[0, 3, 5]]
-    np.testing.assert_array_equal(weights, result.dimension_weights)
+    np.testing.assert_array_equal(weights, result.hierarchy["weight"])
 
 
 @pytest.mark.parametrize("dimensions", [None, {"A": [0, 1], "B": [2, 3]}])

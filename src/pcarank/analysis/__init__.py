@@ -1,6 +1,6 @@
 """Labelled tables over a fit."""
 
-from pcarank.analysis.components import Adequacy, ComponentTables
+from pcarank.analysis.components import Adequacy, ComponentTables, StageTables
 from pcarank.analysis.tables import Analysis
 
-__all__ = ["Adequacy", "Analysis", "ComponentTables"]
+__all__ = ["Adequacy", "Analysis", "ComponentTables", "StageTables"]

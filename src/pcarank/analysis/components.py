@@ -197,10 +197,15 @@ class ComponentTables(Immutable, ABC):
 class StageTables(ComponentTables):
     """The analysis within one dimension, or across the dimensions."""
 
-    def __init__(self, stage: Stage, names: "pd.Index[Any]", method: str) -> None:
-        vars(self)["_parts"] = (stage, names, method)
+    def __init__(self, stage: Stage, names: "pd.Index[Any]", method: str, weights: Floats) -> None:
+        vars(self)["_parts"] = (stage, names, method, weights)
 
-    _parts: tuple[Stage, "pd.Index[Any]", str]
+    _parts: tuple[Stage, "pd.Index[Any]", str, Floats]
+
+    @table
+    def weights(self) -> "pd.Series[float]":
+        """Those that this stage put on its members."""
+        return pd.Series(self._parts[3], self._names, name="weight")
 
     @property
     def _stage(self) -> Stage:

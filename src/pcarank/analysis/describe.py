@@ -1,6 +1,7 @@
-"""Descriptive statistics of the indicators in their own units, and the cells that were filled."""
+"""The prepared indicators: their descriptive statistics, and what each step did to them."""
 
-from dataclasses import dataclass
+import itertools
+import operator
 from functools import partial
 from typing import Any
 
@@ -8,72 +9,80 @@ import numpy as np
 import pandas as pd
 
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import Fill
-from pcarank.prepare.steps import Steps
+from pcarank.prepare.steps import Step, Steps
 from pcarank.prepare.study import Study
-from pcarank.prepare.summary import Summariser, Summary
+from pcarank.prepare.summary import Summariser
 from pcarank.support.arrays import Floats, Ints
 
-
-@dataclass(frozen=True)
-class _Description:
-    summary: Summary
-    lowest: Floats
-    highest: Floats
-
-    def merge(self, other: "_Description") -> "_Description":
-        lowest, highest = (
-            np.minimum(self.lowest, other.lowest),
-            np.maximum(self.highest, other.highest),
-        )
-        return _Description(self.summary.merge(other.summary), lowest, highest)
+_SAMPLED_ROWS = 5000
 
 
 def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """Over the rows of the fit, with their weights."""
-    table, weighted = study.table, study.roles.row_weights is not None
+    undirected, is_weighted = Directions.of({}, len(names)), study.roles.row_weights is not None
     is_factored = study.moments.comoment.is_factored
-    undirected = Steps(study.steps.fill, Directions.of({}, len(names)))
-    task = partial(_describe, Summariser(undirected, weighted, is_factored))
-    if is_factored:
-        found = task(table.numbers(study.roles.positions), 0)
-    else:
-        found = table.reduce(study.roles.positions, task, _Description.merge)
-    moments = found.summary.moments or study.moments
+    summarise = Summariser(study.values.steps, undirected, is_weighted, is_factored, True)
+    found = summarise.of(study.values)
+    moments, (lowest, highest) = found.moments or study.moments, found.extremes
     to_variance = moments.covariance_factor(study.design.convention.ddof)
     sd = np.sqrt(np.maximum(moments.comoment.diagonal(), 0) * to_variance)
     columns = {
         "n": int(moments.count[0]),
         "mean": moments.mean,
-        "sd": sd * (found.highest > found.lowest),
-        "min": found.lowest,
-        "max": found.highest,
+        "sd": sd * (highest > lowest),
+        "min": lowest,
+        "max": highest,
         "gaps": study.summary.missing + study.summary.filled,
     }
     return pd.DataFrame(columns, names)
 
 
+def prepared_values(study: Study) -> Floats:
+    steps = study.values.steps
+    task = partial(_transposed, steps)
+    return study.table.gather(steps.columns.positions, task, len(study.names)).T
+
+
+def changed_counts(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
+    """Indicators × steps: how many values each step changed."""
+    steps = study.values.steps
+    counts = np.empty((0, len(names)), np.intp)
+    if steps.each:
+        counts = study.table.reduce(steps.columns.positions, partial(_changed, steps), operator.add)
+    return pd.DataFrame(counts.T, names, [step.option for step in steps.each])
+
+
 def filled_cells(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """A row per filled cell: the row's label, the indicator and the value put in."""
     rows: Ints = np.empty(0, dtype=np.intp)
-    columns, values = rows, np.empty(0)
-    if study.steps.fill is not None and study.summary.filled.any():
-        found = study.table.map(study.roles.indicators, partial(_filled, study.steps.fill))
+    columns, values, steps = rows, np.empty(0), study.values.steps
+    if study.summary.filled.any():
+        fill = next(step for step in steps.each if step.option == "missing")
+        found = study.table.map(steps.columns.positions, partial(_filled, steps.before(fill), fill))
         rows, columns, values = map(np.concatenate, zip(*found, strict=True))
     return pd.DataFrame({"indicator": names[columns], "value": values}, study.rows.index(rows))
 
 
-def _describe(summarise: Summariser, block: Floats, start: int) -> _Description:
-    values = summarise.steps.filled(block[:, : len(summarise.steps.directions.signs)], start)
-    fitted = ~np.isnan(values).any(axis=1)
-    if summarise.weighted:
-        fitted &= block[:, -1] > 0
-    values = values if fitted.all() else values[fitted]
-    lowest, highest = values.min(axis=0, initial=np.inf), values.max(axis=0, initial=-np.inf)
-    return _Description(summarise(block, start), lowest, highest)
+def column_sizes(study: Study) -> list[float]:
+    """About how large the values of each measured column are."""
+    values = np.abs(study.table.head(study.roles.measured, _SAMPLED_ROWS))
+    sizes: list[float] = np.fmax.reduce(values, initial=0).tolist()
+    return sizes
 
 
-def _filled(fill: Fill, block: Floats, start: int) -> tuple[Ints, Ints, Floats]:
-    values = fill(block, start)
-    rows, columns = np.nonzero(np.isnan(block) & ~np.isnan(values))
+def _transposed(steps: Steps, block: Floats, start: int) -> Floats:
+    return steps(block, start).T
+
+
+def _changed(steps: Steps, block: Floats, start: int) -> Ints:
+    stages = [*(steps.before(step)(block, start) for step in steps.each), steps(block, start)]
+    pairs = itertools.pairwise(stages)
+    return np.array([((new != old) & (new == new)).sum(axis=0) for old, new in pairs])
+
+
+def _filled(before: Steps, fill: Step, block: Floats, start: int) -> tuple[Ints, Ints, Floats]:
+    values = before(block, start).copy()
+    missing = np.isnan(values)
+    fill.apply(values, start)
+    rows, columns = np.nonzero(missing & ~np.isnan(values))
     return rows + start, columns, values[rows, columns]

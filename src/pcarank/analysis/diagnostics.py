@@ -7,6 +7,7 @@ import numpy as np
 
 from pcarank.analysis.components import Adequacy, ComponentTables
 from pcarank.analysis.fitted import Fitted
+from pcarank.analysis.outliers import outlier_notes
 from pcarank.core.adequacy import duplicate_groups, running_against
 from pcarank.core.conventions import CONVENTIONS
 from pcarank.core.fit import Stage, Standardised, fit
@@ -24,13 +25,18 @@ _NOTABLE_WEIGHT_CHANGE = 0.01
 def diagnostics(
     fitted: Fitted, overall: ComponentTables, dimensions: Mapping[str, ComponentTables]
 ) -> Iterator[Note]:
-    if fitted.study.design.dimensions is None:
+    design = fitted.study.design
+    is_nested, uses_pca = bool(design.tree.dimensions), design.method != "equal"
+    yield from outlier_notes(fitted)
+    if uses_pca and not is_nested:
         yield from _suitability(overall.adequacy)
-    elif weak := [name for name, tables in dimensions.items() if _is_weak(tables.adequacy)]:
+    elif uses_pca and (
+        weak := [name for name, tables in dimensions.items() if _is_weak(tables.adequacy)]
+    ):
         yield Note("notes.weak_dimensions", dimensions=weak)
     yield from _columns(fitted)
-    for stage in fitted.stages.values():
-        yield from _stage(stage, is_only=fitted.study.design.dimensions is None)
+    for stage in fitted.stages.values() if uses_pca else ():
+        yield from _stage(stage, is_only=not is_nested)
     yield from _weights(fitted)
     yield from _convention(fitted)
 
@@ -65,7 +71,7 @@ def _columns(fitted: Fitted) -> Iterator[Note]:
     first = (first * signs_by_sum(first, names))[:, 0]
     opposed = running_against(correlation, first, fitted.z.n_rows)
     # A target or an interval is a deliberate choice, and has no opposite to suggest.
-    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.steps.directions.has_target)
+    opposed &= ~np.isin(np.flatnonzero(fitted.z.varying), fitted.study.directions.has_target)
     if opposed.any():
         yield Note("notes.runs_against", columns=list(names[opposed]))
 

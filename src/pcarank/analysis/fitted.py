@@ -5,12 +5,12 @@ from functools import cached_property
 import numpy as np
 
 from pcarank.core.fit import Stage, Standardised, analyse, fit
+from pcarank.core.tree import ROOT, NodeScore
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut, Note
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale, ranking_order
-from pcarank.prepare.cells import naming_cells
-from pcarank.prepare.projection import Projection
+from pcarank.prepare.projection import Projection, pick_rows
 from pcarank.prepare.study import Study
 from pcarank.support.arrays import Floats, Ints
 
@@ -18,29 +18,29 @@ from pcarank.support.arrays import Floats, Ints
 class Fitted:
     def __init__(self, study: Study) -> None:
         self.study, design = study, study.design
-        self.slope = study.steps.directions.slope(study.summary.max_distance)
+        self.slope = study.directions.slope(study.summary.max_distance)
         self.z = Standardised(study.moments, self.slope, design)
         if self.z.varying.sum() < 2:
             constant = list(design.names[~self.z.varying])
             raise DataError("errors.too_few_varying", count=self.z.varying.sum(), constant=constant)
         self.weighing, self.stages = fit(self.z, design)
-        within, dimensions = self.weighing.within, design.dimensions
         if not self.weighing.coefficients.any():
             raise DataError("errors.no_varying_dimension")
+        nodes = self.weighing.nodes
+        dimensions = [path[-1] for path, _ in design.tree.walk() if path]
         self.parameters = Parameters(
             names=tuple(design.names),
-            directions=study.steps.directions,
+            directions=study.directions,
             max_distance=study.summary.max_distance,
             means=self.z.mean,
             sds=self.z.sd,
             scaled=design.scaled,
             centred=self.z.centred,
-            coefficients=self.weighing.coefficients,
-            dimensions={}
-            if dimensions is None or within is None
-            else dict(zip(dimensions.names, within.T, strict=True)),
+            coefficients=self.weighing.coefficients * self._per_z,
+            dimensions={name: nodes[name].coefficients * self._per_z for name in dimensions},
+            intercepts=np.array([self._constants(nodes[n]).sum() for n in (ROOT, *dimensions)]),
         )
-        self.standardiser = self.parameters.standardiser(study.steps)
+        self.standardiser = self.parameters.standardiser(study.values.steps)
         self.tolerance = float(self.z.tie_tolerance(self.weighing.coefficients)[0])
 
     @cached_property
@@ -48,7 +48,11 @@ class Fitted:
         """(1 + d, n): the score of each row, then its score in each dimension."""
         if self.study.table.remote:
             self.study.rows.check(self.study.blank)
-        return self._projected(self.parameters.score_vectors())
+        scores = self.parameters.projection(self.study.values.steps).of(self.study.values)
+        if self.study.design.minmax is not None:
+            # The worst and the best possible are 0 and 1, but for rounding.
+            np.clip(scores, 0, 1, out=scores, where=np.abs(scores - 0.5) < 0.5 + self.tolerance)
+        return scores
 
     @cached_property
     def scale(self) -> Scale:
@@ -56,8 +60,8 @@ class Fitted:
         are_gathered = not study.table.remote or "scores" in vars(self)
         if not are_gathered and not isinstance(study.spec.grades, int):
             # The two anchors are all that is needed, so the scores stay on the cluster.
-            scorer = Projection(self.standardiser, self.weighing.coefficients[:, None])
-            blocks = study.table.map(study.roles.indicators, scorer.extremes)
+            scorer = self.parameters.projection(study.values.steps)
+            blocks = study.table.map(study.values.steps.columns.positions, scorer.extremes)
             ends = np.concatenate(list(blocks))
             return Scale.fitted(ends, None, self.tolerance, study.spec.grades)
         weights = study.dataset.row_weights() if isinstance(study.spec.grades, int) else None
@@ -71,15 +75,24 @@ class Fitted:
     def overall_stage(self) -> Stage:
         """The analysis of all indicators at once, which with dimensions only describes them."""
         design, z = self.study.design, self.z
-        if design.dimensions is None:
-            return self.stages[0]
+        if not design.tree.dimensions:
+            return self.stages[ROOT]
         return analyse(z.scatter, z.varying, design.names, z.n_rows, design)
 
     def project(self, vectors: Floats) -> Floats:
         """n × k: Z times `vectors`."""
-        both = self._projected(np.column_stack([self.weighing.coefficients, vectors]))
-        self.check_unchanged(both[0])
+        vectors = np.column_stack([self.parameters.coefficients, vectors])
+        both = Projection(self.standardiser, vectors).of(self.study.values)
+        self.check_unchanged(both[0] + self.parameters.intercepts[0])
         return both[1:].T
+
+    def contributions(self, rows: Ints) -> Floats:
+        """Rows × indicators, each row summing to its score."""
+        parts = pick_rows(self.study.values, rows, self.standardiser)
+        parts *= self.parameters.coefficients
+        parts += self._constants(self.weighing.nodes[ROOT])
+        self.check_unchanged(parts.sum(axis=1), rows)
+        return parts
 
     def check_unchanged(self, scores: Floats, rows: Ints | slice = slice(None)) -> None:
         """A large array is not copied, so its owner may have changed it since the fit."""
@@ -93,9 +106,16 @@ class Fitted:
         if not self.z.varying.all():
             constant = list(self.study.design.names[~self.z.varying])
             notes.append(LeftOut("notes.constant_columns", columns=constant))
-        return [note.after(self.study.spec.given) for note in notes]
+        return [note.after(self.study.dataset.asked.given) for note in notes]
 
-    def _projected(self, vectors: Floats) -> Floats:
-        study = self.study
-        with naming_cells(study.table, study.roles.indicators, study.roles.id):
-            return Projection(self.standardiser, vectors).of(study.table, study.roles.indicators)
+    @property
+    def _per_z(self) -> Floats | float:
+        """The rise in what a score sums, for each unit of z."""
+        return 1 if self.study.design.minmax is None else self.z.z_sd
+
+    def _constants(self, score: NodeScore) -> Floats:
+        """What each indicator adds to a score where its z is 0."""
+        if (minmax := self.study.design.minmax) is None:
+            return score.offsets
+        at_mean = (self.study.moments.mean - minmax.worst) * self.z.factor
+        return score.coefficients * at_mean + score.offsets

@@ -51,6 +51,7 @@ def settled_spec(dataset: Dataset) -> Spec:
         c: tuple(of) for c, of in merged_values(decisions, "missing_codes").items()
     }
     columns, exclude = tuple(value_of(decisions, "columns")), spec.exclude
+    names = dataset.table.names
     if spec.dimensions or (spec.columns is None and len(columns) > _MOST_COLUMNS_SPELLED_OUT):
         left_out = joined_values(decisions, "exclude")
         columns, exclude = spec.columns, tuple(dict.fromkeys(left_out))  # type: ignore[assignment]
@@ -60,6 +61,7 @@ def settled_spec(dataset: Dataset) -> Spec:
         time=value_of(decisions, "time"),
         columns=columns,
         exclude=exclude,
+        per={names[p]: names[of] for p, of in dataset.roles.denominators.items()},
         reading=replace(spec.reading, **reading),
     )
 

@@ -10,22 +10,33 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.components import ComponentTables, StageTables
-from pcarank.analysis.describe import descriptives, filled_cells
+from pcarank.analysis.describe import (
+    changed_counts,
+    column_sizes,
+    descriptives,
+    filled_cells,
+    prepared_values,
+)
 from pcarank.analysis.diagnostics import diagnostics
 from pcarank.analysis.fitted import Fitted
+from pcarank.analysis.hierarchy import hierarchy, paths_of, weights_by_dimension
+from pcarank.analysis.naming import described, dimension_labels, indicator_index, with_labels
 from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
+from pcarank.core.tree import ROOT, Node
 from pcarank.load import Origin, Panel, worth_recording
+from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.ranking import ranking_table
 from pcarank.model.storage import Contents
-from pcarank.prepare.projection import pick_rows
+from pcarank.prepare.steps import restored_step, saved_step
 from pcarank.spec import Column, Spec
-from pcarank.support.arrays import Floats, Ints
+from pcarank.support.arrays import Ints
 from pcarank.support.lazy import table
+from pcarank.support.writing import name_index
 
 
 class Analysis(ComponentTables):
@@ -36,13 +47,21 @@ class Analysis(ComponentTables):
     """
 
     _fitted: Fitted
+    _is_labelled: bool
 
-    def __init__(self, fitted: Fitted) -> None:
-        vars(self)["_fitted"] = fitted
+    def __init__(self, fitted: Fitted, is_labelled: bool = False) -> None:
+        vars(self).update(_fitted=fitted, _is_labelled=is_labelled)
+
+    @cached_property
+    def labelled(self) -> "Analysis":
+        """The same tables, with indicators and dimensions under their labels."""
+        if self._is_labelled or not self.spec.labels:
+            return self
+        return Analysis(self._fitted, is_labelled=True)
 
     @property
     def spec(self) -> Spec:
-        """The options as given."""
+        """The options as given, with all that their indicator sheet says."""
         return self._fitted.study.spec
 
     @property
@@ -79,7 +98,7 @@ class Analysis(ComponentTables):
         """Best first, in a panel period by period. Skipped rows come last, with empty cells."""
         fitted = self._fitted
         order, ranks = fitted.order_and_ranks
-        rows, names = fitted.study.rows, list(fitted.parameters.dimensions)
+        rows, names = fitted.study.rows, list(self._dimension_names.values())
         return ranking_table(fitted.scores, names, fitted.scale, rows, order, ranks)
 
     @table
@@ -93,15 +112,21 @@ class Analysis(ComponentTables):
 
     @table
     def coefficients(self) -> "pd.Series[float]":
-        """c, in score = Z c."""
+        """c, in score = Z c. Under min-max scaling they multiply the values from 0 to 1."""
         return pd.Series(self._fitted.weighing.coefficients, self._names, name="coefficient")
+
+    @property
+    def intercept(self) -> float:
+        """What the score has besides. It is 0 unless dimensions are rescaled by min-max."""
+        return float(self._fitted.weighing.nodes[ROOT].offsets.sum())
 
     @table
     def indicators(self) -> pd.DataFrame:
         """Each indicator's `direction` (benefit, cost, target or interval), `low` and `high`
-        where it has them, whether it is `scaled` or `constant`, and its `dimension` if any."""
+        where it has them, whether it is `scaled` or `constant`; and, where any has one, its
+        `dimension`, `subdimension` and so on, `per`, `transform`, `label`, `unit`, `definition`."""
         fitted = self._fitted
-        directions = fitted.study.steps.directions
+        directions = fitted.study.directions
         kinds = np.where(directions.signs > 0, "benefit", "cost").astype(object)
         kinds[directions.has_target] = np.where(
             directions.low == directions.high, "target", "interval"
@@ -110,17 +135,43 @@ class Analysis(ComponentTables):
         bounds[:, directions.has_target] = directions.low, directions.high
         columns: dict[str, Any] = {"direction": kinds, "low": bounds[0], "high": bounds[1]}
         columns |= {"scaled": fitted.parameters.scaled, "constant": ~fitted.z.varying}
-        if (dimensions := fitted.study.design.dimensions) is not None:
-            columns["dimension"] = np.empty(len(kinds), dtype=object)
-            for name, members in zip(dimensions.names, dimensions.members, strict=True):
-                columns["dimension"][members] = name
+        study, spec = fitted.study, self.spec
+        if spec.dimensions:
+            paths = paths_of(study.design.tree, self._dimension_names)
+            columns |= {str(level): path.to_numpy() for level, path in paths.items()}
+        transform = {name: kind for name, kind in spec.transform.items() if kind != "none"}
+        stated = {"per": spec.per, "transform": transform, "label": spec.labels}
+        stated |= {"unit": spec.units, "definition": spec.definitions}
+        for key, texts in stated.items():
+            if texts and any(cells := described(study, texts)):
+                columns[key] = np.array(cells, object)
+        if self._is_labelled:
+            columns["column"] = study.values.names
         return pd.DataFrame(columns, self._names)
 
     @table
     def descriptives(self) -> pd.DataFrame:
-        """`n`, `mean`, `sd`, `min` and `max` of the fitted rows, undirected; and `gaps`, the
+        """`n`, `mean`, `sd`, `min` and `max` of the fitted rows, as prepared; and `gaps`, the
         number of missing values."""
         return descriptives(self._fitted.study, self._names)
+
+    @table
+    def prepared(self) -> pd.DataFrame:
+        """Rows × indicators after `per`, filling, `transform` and `winsorize`; not yet directed."""
+        values = prepared_values(self._fitted.study)[self._shown]
+        # Scoring them again shows whether an array has changed since the fit.
+        self._fitted.project(np.empty((len(self._names), 0)))
+        return pd.DataFrame(values, self._index, self._names, copy=False)
+
+    @table
+    def changed(self) -> pd.DataFrame:
+        """Indicators × steps: how many values each step changed."""
+        return changed_counts(self._fitted.study, self._names)
+
+    def described_steps(self) -> list[tuple[str, list[Text]]]:
+        """Each step's option, and its sentences for a report."""
+        labels = self._names.to_numpy(object)
+        return [(s.option, list(s.describe(labels))) for s in self._fitted.study.values.steps.each]
 
     @table
     def filled(self) -> pd.DataFrame:
@@ -176,50 +227,48 @@ class Analysis(ComponentTables):
         return pd.DataFrame(columns, panel.units[shown])
 
     @table
+    def hierarchy(self) -> pd.DataFrame:
+        """By dimension: its `level`, `parent`, number of `indicators`, the sum of their weights
+        (`weight`), its share `within` its parent, and the `stage_weight` put on its score."""
+        return hierarchy(self._fitted, self._dimension_names)
+
+    @table
     def dimension_weights(self) -> "pd.Series[float]":
-        """The weight of each dimension's standardised score."""
-        across, names = self._fitted.weighing.across, list(self._fitted.parameters.dimensions)
-        if across is None:
-            raise DataError("errors.no_dimensions")
-        return pd.Series(to_weights(across), pd.Index(names, name="dimension"), name="weight")
+        """The weight that was given to each dimension's score, or that the method put on it."""
+        return self.hierarchy["stage_weight"].rename("weight")
 
     @table
     def weights_by_dimension(self) -> pd.DataFrame:
-        """By (dimension, indicator): `dimension_weight`, weight `within` it, and final `weight`."""
-        outer, dimension = self.dimension_weights, self.indicators["dimension"]
-        inner = to_weights(self._fitted.parameters.score_vectors()[:, 1:].T).sum(axis=0)
-        columns = {
-            "dimension_weight": dimension.map(outer),
-            "within": inner,
-            "weight": self.weights,
-        }
-        by_indicator = pd.DataFrame({"dimension": dimension, **columns})
-        order = np.argsort(outer.index.get_indexer(pd.Index(dimension)), kind="stable")
-        return by_indicator.iloc[order].set_index("dimension", append=True).swaplevel()
+        """By dimension at each level, and indicator. Each has its share of the one above it:
+        `dimension_weight`, `subdimension_weight`, … and `within`. Their product is `weight`."""
+        return weights_by_dimension(self._fitted, self._names, self._dimension_names)
 
     @property
-    def stages(self) -> Mapping[str, ComponentTables]:
-        """The analysis within each dimension that has two or more varying indicators."""
+    def stages(self) -> Mapping[str, StageTables]:
+        """The analysis within each dimension that has two or more varying members to weigh."""
         return MappingProxyType(self._stages)
 
     @cached_property
-    def _stages(self) -> dict[str, ComponentTables]:
-        fitted = self._fitted
-        found: dict[str, ComponentTables] = {}
-        if (dimensions := fitted.study.design.dimensions) is not None:
-            for number, members in enumerate(dimensions.members):
-                if number in fitted.stages:
-                    tables = StageTables(fitted.stages[number], self._names[members], self.method)
-                    found[dimensions.names[number]] = tables
-        return found
+    def _stages(self) -> dict[str, StageTables]:
+        nodes = (node for _, node in self._fitted.study.design.tree.walk())
+        return {
+            self._dimension_names[node.name]: self._stage_tables(node)
+            for node in nodes
+            if node.name is not ROOT and node.name in self._fitted.stages
+        }
 
     @cached_property
-    def across_dimensions(self) -> ComponentTables | None:
-        """The analysis of the dimension scores, unless the dimensions' weights were given."""
-        count = len(self._fitted.parameters.dimensions)
-        if not count or count not in self._fitted.stages:
-            return None
-        return StageTables(self._fitted.stages[count], self.dimension_weights.index, self.method)
+    def across_dimensions(self) -> StageTables | None:
+        """The analysis of the top dimensions' scores, unless their weights were given."""
+        tree = self._fitted.study.design.tree
+        return self._stage_tables(tree) if tree.dimensions and ROOT in self._fitted.stages else None
+
+    def _stage_tables(self, node: Node) -> StageTables:
+        names = self._names[node.columns]
+        if below := [self._dimension_names[str(child.name)] for child in node.dimensions]:
+            names = name_index([*names, *below], "dimension")
+        weights = to_weights(self._fitted.weighing.nodes[node.name].local)
+        return StageTables(self._fitted.stages[node.name], names, self.method, weights)
 
     @property
     def grade_cuts(self) -> tuple[float, ...]:
@@ -237,20 +286,27 @@ class Analysis(ComponentTables):
         fitted = self._fitted
         first = fitted.first_notes(may_gather=True)
         doubtful = (*fitted.study.rows.notes(), *diagnostics(fitted, self, self.stages))
-        return (*first, *(note.after(self.spec.given) for note in doubtful))
+        notes = (*first, *(note.after(fitted.study.dataset.asked.given) for note in doubtful))
+        if not self._is_labelled:
+            return notes
+        return tuple(
+            with_labels(n, dict(zip(fitted.study.names, self._names, strict=True))) for n in notes
+        )
 
     @cached_property
     def model(self) -> Model:
-        fitted, dataset = self._fitted, self._fitted.study.dataset
+        fitted, study, dataset = self._fitted, self._fitted.study, self._fitted.study.dataset
         contents = Contents(
             fitted.parameters,
             fitted.scale,
             self._with_constants(self._components.eigenvectors),
-            fitted.study.steps.fill_values,
+            # As saved, so that no step holds rows.
+            tuple(restored_step(saved_step(s), len(self._names)) for s in study.values.steps.each),
+            column_sizes(study),
             settled_spec(dataset),
             worth_recording(dataset.of_reading),
         )
-        return Model(contents, self.origin.paths)
+        return Model(contents, dataset.inputs)
 
     def to_toml(self, folder: Path | None = None) -> str:
         """The study as `--spec` replays it, from a TOML file in `folder` or beside the data."""
@@ -260,9 +316,14 @@ class Analysis(ComponentTables):
     def _stage(self) -> Stage:
         return self._fitted.overall_stage
 
-    @property
+    @cached_property
     def _names(self) -> "pd.Index[Any]":
-        return self._fitted.study.names
+        return indicator_index(self._fitted.study, self._is_labelled)
+
+    @cached_property
+    def _dimension_names(self) -> dict[str, str]:
+        labels = dimension_labels(self._fitted.study)
+        return labels if self._is_labelled else {name: name for name in labels}
 
     @cached_property
     def _shown(self) -> Ints | slice:
@@ -280,11 +341,8 @@ class Analysis(ComponentTables):
         return pd.DataFrame(values, self._index, vectors.columns, copy=False)
 
     def _contributions(self, rows: Ints) -> pd.DataFrame:
-        fitted, study = self._fitted, self._fitted.study
-        parts: Floats = pick_rows(study.table, study.roles.indicators, rows, fitted.standardiser)
-        parts *= fitted.weighing.coefficients
-        fitted.check_unchanged(parts.sum(axis=1), rows)
-        return pd.DataFrame(parts, study.rows.index(rows), self._names, copy=False)
+        parts, index = self._fitted.contributions(rows), self._fitted.study.rows.index(rows)
+        return pd.DataFrame(parts, index, self._names, copy=False)
 
     def _ranked_in_panel(self) -> tuple[Panel, Ints, Ints, Ints]:
         """The unit, period and rank of each ranked row, in the ranking's order."""

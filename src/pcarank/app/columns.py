@@ -7,7 +7,7 @@ from typing import Any
 from pcarank.messages.errors import DataError
 from pcarank.spec import Column, Direction, Spec
 
-SINGLE_ROLES = ("id", "time", "row_weights")
+SINGLE_ROLES = ("id", "time", "row_weights", "group")
 ROLES = ("indicator", *SINGLE_ROLES, "excluded")
 NUMBERS_OF = {"benefit": (), "cost": (), "target": ("best",), "interval": ("low", "high")}
 _DIRECTION_WITH = {number: way for way, numbers in NUMBERS_OF.items() for number in numbers}

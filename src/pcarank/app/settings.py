@@ -7,6 +7,8 @@ from pcarank.app.columns import SINGLE_ROLES, ColumnEdits, column_options
 from pcarank.spec import CHOICES, Column, Spec
 
 _COPIED = (*CHOICES, "seed")
+WINSORISING = {"none": None, "one": 0.01, "five": 0.05, "jrc": "jrc"}
+_WINSORISING_OF = {rule: name for name, rule in WINSORISING.items()}
 
 
 class Settings:
@@ -23,6 +25,7 @@ class Settings:
             "covariance": spec.unscaled is True,
             "unscaled": [] if isinstance(spec.unscaled, bool) else list(spec.unscaled),
             "weigh_dimensions": bool(spec.dimension_weights),
+            "winsorize": _WINSORISING_OF.get(spec.winsorize, "none"),
             "robustness": False,
             "figure": "ranking",
         }
@@ -35,6 +38,8 @@ class Settings:
             for name, sign in value.items():
                 self.columns.set(name, "role", "indicator")
                 self.columns.set(name, "direction", "benefit" if sign == "+" else "cost")
+        elif option == "winsorize":
+            self.values[option] = _WINSORISING_OF[value]
         elif option in SINGLE_ROLES:
             self.columns.set(value, "role", option)
         else:
@@ -47,6 +52,7 @@ class Settings:
         values = self.values
         options = column_options(self.columns.choices(guesses), guesses, self.columns.excluded())
         options |= {option: values[option] for option in _COPIED}
+        options["winsorize"] = WINSORISING[values["winsorize"]]
         amounts = {"share": values["share"] / 100, "count": values["count"]}
         options["components"] = amounts.get(values["components"], values["components"])
         grades = {"none": None, "classes": values["classes"], "cuts": values["cuts"] or None}

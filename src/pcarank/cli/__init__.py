@@ -48,7 +48,9 @@ def rank(lang: Lang, **arguments: Any) -> None:
 
 @main.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@flags.output("Write the table as it was read, as .csv, .parquet or .xlsx.")
+@flags.output(
+    "Write the table as read (.csv, .parquet, .xlsx), or a sheet to edit: indicators.xlsx."
+)
 @flags.study
 @flags.reading
 @flags.language

@@ -17,7 +17,7 @@ from pcarank.cli.options import for_columns
 from pcarank.export import summary
 from pcarank.export.formats import FORMATS, RANKING_FORMATS, check_rows, format_of, write_ranking
 from pcarank.export.grids import Block, as_text
-from pcarank.load import Opened, input_paths, open_data
+from pcarank.load import Opened, input_paths, open_data, with_sheet
 from pcarank.messages import Lang, say
 from pcarank.messages.errors import DataError, error_source
 from pcarank.messages.notes import Note
@@ -46,7 +46,10 @@ def rank(
     show: int | None,
 ) -> None:
     formats = [format_of(path, FORMATS) for path in outputs]
-    check_targets([*outputs, save_model, save_spec], [*input_paths(data), spec])
+    check_targets(
+        [*outputs, save_model, save_spec],
+        [*input_paths(data), *input_paths(options.get("indicators")), spec],
+    )
     with _cluster(scheduler) as client:
         opened, checked = open_study(data, options, client)
         for file_format in formats:
@@ -101,6 +104,8 @@ def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[
     # Bad options are refused before a large file is read.
     early = Spec.of(**{key: value for key, value in options.items() if key != "flagged_directions"})
     Spec.of(directions=dict(options["flagged_directions"]))
+    early = with_sheet(early)
+    options = {**options, "indicators": early.indicators}
     # Lists are not yet split at their commas, and directions not yet merged.
     named = [*early.named_indicators, *(name for name, _ in options["flagged_directions"])]
     hints = [part.strip() for name in named for part in (str(name), *re.split("[,，]", str(name)))]
@@ -153,7 +158,8 @@ def _cluster(address: str | None) -> Iterator[Any]:
     from distributed import Client
 
     # It would log tracebacks beside the error that says the same.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:

@@ -72,6 +72,10 @@ def _levels(_: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> 
     return levels
 
 
+def _pairs(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    return {column: levels[-1] for column, levels in _levels(context, flag, typed).items()}
+
+
 def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
     if typed is None:
         return None
@@ -103,6 +107,9 @@ study = _together(
     click.option(
         "--spec", type=Path, metavar="TOML", help="A study's options; flags override them."
     ),
+    click.option(
+        "--indicators", type=Path, metavar="SHEET", help="The indicator system, a row for each."
+    ),
     click.option("--id", metavar="C", help="The column that names the rows."),
     _columns("columns", "The indicators.  [default: all other numeric columns]"),
     _columns("exclude", "Columns that are not indicators."),
@@ -119,6 +126,14 @@ study = _together(
         metavar="C=10:20",
         help="Best within a range.",
     ),
+    click.option(
+        "--per", multiple=True, callback=_pairs, metavar="C[,C...]=D", help="Divide by column D."
+    ),
+    _columns("log", "Take ln x."),
+    _columns("log1p", "Take ln(1 + x)."),
+    _columns("no-log", "Take no logarithm, whatever the sheet or TOML says."),
+    click.option("--winsorize", metavar="SHARE|jrc", help="Clip outliers, as at 0.01 of each end."),
+    _choice("scaling", "The values that a score sums."),
     _columns("unscaled", "Centre these, but do not divide them by their sd."),
     click.option("--covariance", is_flag=True, help="Leave all columns unscaled."),
     _choice("method", "How components become a score."),
@@ -130,7 +145,13 @@ study = _together(
     _choice("rotation", "Rotation of the kept components."),
     _choice("convention", "Whose details to follow."),
     _choice("missing", "What to do about missing values."),
+    click.option("--group", metavar="C|cn-regions", help="The column that groups the rows."),
     click.option("--time", metavar="C", help="The period column of a panel."),
+    click.option(
+        "--rescale-dimensions/--no-rescale-dimensions",
+        default=None,
+        help="Scale a dimension's score before it is weighed.  [default: yes]",
+    ),
     click.option("--row-weights", metavar="C", help="A column of survey weights."),
     click.option(
         "--grades",

@@ -10,9 +10,9 @@ from pcarank.analysis.record import study_toml
 from pcarank.cli.commands import check_targets, open_study
 from pcarank.cli.console import tell, tell_notes
 from pcarank.cli.spelling import FLAGS
-from pcarank.export.formats import check_rows, format_of
+from pcarank.export.formats import format_of
 from pcarank.export.grids import Block, as_text, grid
-from pcarank.export.table_files import TABLE_FORMATS, write_table
+from pcarank.export.table_files import TABLE_FORMATS, is_named_as_sheet, write_tables
 from pcarank.load import Dataset, input_paths, interpret
 from pcarank.messages import Lang, printable, say
 from pcarank.messages.errors import error_source
@@ -40,15 +40,13 @@ def inspect(
     data: Any, options: dict[str, Any], lang: Lang, *, outputs: Sequence[Path], spec: Path | None
 ) -> None:
     formats = [format_of(path, TABLE_FORMATS) for path in outputs]
-    check_targets(outputs, [*input_paths(data), spec])
+    check_targets(outputs, [*input_paths(data), *input_paths(options.get("indicators")), spec])
     dataset = interpret(*open_study(data, options))
     for path, file_format in zip(outputs, formats, strict=True):
-        check_rows(file_format, dataset.table.n_rows)
-        with error_source(dataset.origin.name):
-            table = dataset.to_frame()
-        with replacing(path) as file:
-            write_table(table, file, file_format)
-        tell(say("summary.wrote", lang, path=path))
+        sheet_only = is_named_as_sheet(path)
+        with replacing(path) as file, error_source(dataset.origin.name):
+            write_tables(dataset, file, file_format, lang, sheet_only)
+        tell(say("sheet.wrote" if sheet_only else "summary.wrote", lang, path=path))
     _show(dataset, lang)
 
 
@@ -73,7 +71,7 @@ def _show(dataset: Dataset, lang: Lang) -> None:
         f"# {say('summary.starter', lang)}\n{toml.rstrip()}",
     ]
     click.echo(as_text(blocks))
-    tell_notes((note.after(spec.given) for note in notes_of(dataset.of_reading)), lang)
+    tell_notes((note.after(dataset.asked.given) for note in notes_of(dataset.of_reading)), lang)
     for error in (*dataset.table.faults.values(), *dataset.questions):
         tell(say("summary.note", lang, note=error.text(lang, FLAGS)))
 

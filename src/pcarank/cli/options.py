@@ -8,6 +8,7 @@ import click
 from pcarank.spec import OPTIONS, Spec, load_spec
 
 _LISTS = ("columns", "exclude", "carry", "unscaled")
+_MAPPINGS = ("per", "transform")
 
 
 def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -22,8 +23,13 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if flagged["missing_codes"]:
         stated = Spec.of(missing_codes=options.get("missing_codes")).reading.missing_codes
         flagged["missing_codes"] = {**stated, **flagged["missing_codes"]}
-    if flagged["where"]:
-        flagged["where"] = {**options.get("where", {}), **flagged["where"]}
+    # Of two flags for one column, the later here is the remedy for the earlier.
+    for flag, kind in (("log", "log"), ("log1p", "log1p"), ("no_log", "none")):
+        flagged["transform"] = flagged.get("transform", {}) | dict.fromkeys(
+            arguments.pop(flag, ()), kind
+        )
+    for key in filter(flagged.get, ("where", *_MAPPINGS)):
+        flagged[key] = {**options.get(key, {}), **flagged[key]}
     options |= {key: value for key, value in flagged.items() if value not in (None, (), {})}
     if arguments.pop("covariance", False):
         options["unscaled"] = True
@@ -48,6 +54,8 @@ def for_columns(options: dict[str, Any], finder: Any) -> dict[str, Any]:
     for key in _LISTS:
         if isinstance(options.get(key), tuple):
             options[key] = [name for typed in options[key] for name in names(typed)]
+    for key in filter(options.get, _MAPPINGS):
+        options[key] = {name: of for typed, of in options[key].items() for name in names(typed)}
     flagged = [
         (name, way) for typed, way in options.pop("flagged_directions") for name in names(typed)
     ]

@@ -11,6 +11,8 @@ _ONLY_IN_TOML = ("dimensions", "dimension_weights", "directions", "data", "forma
 
 
 def _flag(option: str) -> str:
+    if option == "transform":
+        return "--log"
     return option if option in _ONLY_IN_TOML else f"--{option.replace('_', '-')}"
 
 
@@ -28,6 +30,9 @@ def _words(option: str, value: Any) -> Iterator[str]:
     elif option == "directions":
         for column, sign in value.items():
             yield from ("--benefit" if sign == "+" else "--cost", str(column))
+    elif option == "transform":
+        for column, kind in value.items():
+            yield from ("--no-log" if kind == "none" else f"--{kind}", str(column))
     elif option == "where":
         for column, levels in value.items():
             listed = [str(level) for level in (levels if isinstance(levels, list) else [levels])]

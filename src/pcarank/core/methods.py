@@ -1,4 +1,4 @@
-"""The five methods. Each turns kept components into one (..., m) vector of coefficients."""
+"""The methods. Each turns kept components into one (..., m) vector of coefficients."""
 
 from collections.abc import Callable
 
@@ -31,18 +31,34 @@ def _factor(components: Components) -> Floats:
     return _blend(components.score_coefficients, component_shares(components, "factor"))
 
 
+def _sum(components: Components) -> Floats:
+    return _blend(components.score_coefficients, component_shares(components, "sum"))
+
+
+def _equal(components: Components) -> Floats:
+    return to_weights(np.ones(components.eigenvectors.shape[:-1]))
+
+
 METHODS: dict[str, Callable[[Components], Floats]] = {
     "abs": _absolute,
     "squared": _squared,
     "oecd": _oecd,
     "composite": _composite,
     "factor": _factor,
+    "sum": _sum,
+    "equal": _equal,
 }
+BLENDING_METHODS = ("composite", "factor", "sum")
+"""Those that sum the components' scores, and so depend on their signs."""
+COMPARED_METHODS = ("abs", "squared", "oecd", "composite", "factor")
+"""Those that the robustness checks set beside any study's own."""
 
 
 def component_shares(components: Components, method: str) -> Floats:
     """How much each kept component counts, in the methods that blend components."""
     convention = components.convention
+    if method == "sum":
+        return np.ones_like(components.values)
     if method == "composite" and convention.composite_over_all_components:
         return components.values / components.spectrum.total
     unrotated = (
@@ -59,7 +75,7 @@ def is_undetermined(components: Components, method: str) -> Bools:
     Rotation settles a tied space, and a sum of squares is the same in every basis of it.
     """
     tied: Bools = np.asarray(tied_with_next(components.values).any(axis=-1))
-    return tied & (not components.is_rotated and method != "squared")
+    return tied & (not components.is_rotated and method not in ("squared", "equal"))
 
 
 def to_weights(coefficients: Floats) -> Floats:

@@ -76,13 +76,13 @@ def needs_exponents(values: Floats) -> bool:
 
 def text_columns(table: Grid) -> list[list[tuple[str, bool]]]:
     """Each cell's text and whether it is bold, with a row of dots where rows were left out."""
-    found = []
+    found, repeats = [], np.ones(max(table.n_rows - 1, 0), bool)
     for place, column in enumerate(table.columns):
         strong = [False] * table.n_rows if column.strong is None else column.strong.tolist()
         cells = list(zip(texts(column), strong, strict=True))
         if place < table.spanned:
-            owners = table.columns[0].values
-            for row in np.flatnonzero(owners[1:] == owners[:-1]) + 1:
+            repeats &= column.values[1:] == column.values[:-1]
+            for row in np.flatnonzero(repeats) + 1:
                 cells[row] = ("", False)
         if table.cut is not None:
             cells.insert(table.cut, ("…", False))

@@ -42,18 +42,21 @@ def write_json(
     n, m, p = analysis.n_rows, len(analysis.weights), analysis.n_components
     cells = {"correlation": m * m, "component_scores": n * p, "factor_scores": n * p}
     cells["contributions"] = n * m
+    if len(analysis.changed.columns):
+        cells |= {"prepared": n * m, "changed": m}
     names = ["ranking", "weights", "coefficients", "indicators", "descriptives", "filled"]
     names += [name for name, count in cells.items() if count <= LARGEST_TABLE]
     if analysis.time is not None:
         names += ["rank_changes"]
     if analysis.spec.dimensions:
-        names += ["dimension_weights", "weights_by_dimension"]
+        names += ["hierarchy", "dimension_weights", "weights_by_dimension"]
     document = {
         "written_by": f"pcarank {__version__}",
         "options": {key: _any_size(value) for key, value in analysis.spec.options().items()},
         "notes": _notes(analysis.notes, lang),
         **{name: _plain(getattr(analysis, name)) for name in names},
         **_components(analysis),
+        "intercept": analysis.intercept,
         "grade_cuts": analysis.grade_cuts,
         "omitted": [name for name in cells if name not in names],
     }

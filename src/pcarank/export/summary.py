@@ -9,10 +9,11 @@ from rich.cells import cell_len
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.analysis.standing import standing
+from pcarank.core.methods import BLENDING_METHODS
 from pcarank.export.grids import Block, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
 from pcarank.export.tables import Grid
-from pcarank.messages import Lang, say
+from pcarank.messages import Lang, Text, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
 from pcarank.spec import RANKING_COLUMNS
@@ -34,13 +35,15 @@ def summary(analysis: Analysis, lang: Lang, shown: int | None = None) -> Iterato
     )
     if spec.dimensions:
         yield grid("dimensions", _dimensions(analysis), lang, shown)
-    else:
+    elif spec.method != "equal":
         yield "\n".join(_components(analysis, lang))
     weights = pd.DataFrame(
         {"direction": direction_names(indicators, lang), "weight": analysis.weights}
     )
     if spec.dimensions:
         weights.insert(0, "dimension", indicators["dimension"])
+    if "label" in indicators:
+        weights.insert(0, "label", indicators["label"])
     if is_long(weights, shown):
         weights = weights.sort_values("weight", ascending=False, kind="stable")
     yield grid("weights", weights, lang, shown)
@@ -105,28 +108,39 @@ def _components(tables: ComponentTables, lang: Lang) -> Iterator[str]:
 
 
 def _dimensions(analysis: Analysis) -> pd.DataFrame:
-    stages, weights = analysis.stages, analysis.dimension_weights
-    kept = [stages[name].n_components if name in stages else 1 for name in weights.index]
-    sizes = analysis.indicators["dimension"].value_counts()[weights.index]
-    return pd.DataFrame({"indicators": sizes, "components": kept, "weight": weights})
+    tree, stages = analysis.hierarchy, analysis.stages
+    found = tree[["indicators", "weight"]]
+    if analysis.method != "equal":
+        kept = [stages[name].n_components if name in stages else None for name in tree.index]
+        found.insert(1, "components", pd.Series(kept, tree.index, "Int64"))
+    indented = ["  " * (level - 1) + str(name) for name, level in tree["level"].items()]
+    return found.set_axis(pd.Index(indented, name="dimension"))
 
 
 def _formulas(analysis: Analysis, lang: Lang) -> Iterator[str]:
     score = say("summary.score", lang)
-    if analysis.method in ("composite", "factor") and not analysis.spec.dimensions:
+    is_minmax = analysis.spec.scaling == "minmax"
+    if analysis.method in BLENDING_METHODS and not (analysis.spec.dimensions or is_minmax):
         letter = "F" if analysis.method == "composite" else "f"
         shares = analysis.component_weights
         yield _sum(score, shares.tolist(), numbered(letter, len(shares)))
     coefficients = analysis.coefficients
-    terms = (f"z({cell_text(name)})" for name in coefficients.index)
-    yield _sum(score, coefficients.tolist(), terms)
-    scaled = analysis.indicators["scaled"].all()
-    yield say("summary.z_meaning" if scaled else "summary.z_meaning_unscaled", lang)
+    terms = (f"{'u' if is_minmax else 'z'}({cell_text(name)})" for name in coefficients.index)
+    if intercept := analysis.intercept:
+        yield _sum(score, [intercept, *coefficients], ["", *terms])
+    else:
+        yield _sum(score, coefficients.tolist(), terms)
+    key = "z_meaning" if analysis.indicators["scaled"].all() else "z_meaning_unscaled"
+    yield say(f"summary.{'u_meaning' if is_minmax else key}", lang)
+    if analysis.spec.per or analysis.spec.transform or analysis.spec.winsorize:
+        changed = analysis.changed.sum().items()
+        counts = [Text(f"summary.changed_{step}", count=count) for step, count in changed]
+        yield say("summary.changed", lang, counts=counts)
 
 
 def _sum(left: str, coefficients: list[float], terms: Iterable[str]) -> str:
     parts = [
-        f"{'−' if coefficient < 0 else '+'} {abs(coefficient):#.4g} {term}"
+        f"{'−' if coefficient < 0 else '+'} {abs(coefficient):#.4g} {term}".rstrip()
         for coefficient, term in zip(coefficients[:_FORMULA_TERMS], terms, strict=False)
     ]
     parts[0] = parts[0].removeprefix("+ ")

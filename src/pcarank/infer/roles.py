@@ -15,7 +15,7 @@ from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut
 from pcarank.messages.remedies import Remedy
-from pcarank.spec import Column, Spec
+from pcarank.spec import CN_REGIONS, Column, Spec
 from pcarank.spec.decisions import Decision
 from pcarank.spec.names import ColumnFinder, stray_columns
 from pcarank.support.arrays import Ints
@@ -23,6 +23,8 @@ from pcarank.table.table import Table
 from pcarank.table.tally import Kind
 
 _DIRECTION_IF_WEIGHED = {"rank": "-"}
+_UNREMARKED = ("excluded", "denominator", "group")
+_GIVEN = ("row_weights", "group", "per", "exclude", "carry")
 _NOT_NUMERIC = ("text", "date", "empty")
 
 
@@ -35,7 +37,7 @@ class Roles:
     row_weights: int | None
     indicators: Ints
     unused: dict[int, str]
-    """Why a column is left out: `excluded`, or a reason of `LabelColumns`."""
+    """Why a column is left out: one of `_UNREMARKED`, or a reason of `LabelColumns`."""
     doubtful: tuple[int, ...]
     """Those of them that may be indicators after all."""
     period_candidates: tuple[int, ...]
@@ -45,17 +47,22 @@ class Roles:
     carried: tuple[int, ...]
     is_named: bool
     """Whether the rows have more to go by than their numbers."""
+    denominators: Mapping[int, int]
+    """By indicator."""
+    group: int | None
 
     @property
-    def positions(self) -> Ints:
-        """The indicators, then the row weights if any."""
-        if self.row_weights is None:
+    def measured(self) -> Ints:
+        """The indicators, then the other columns that they are divided by."""
+        if not self.denominators:
             return self.indicators
-        return np.append(self.indicators, self.row_weights)
+        return np.append(
+            self.indicators, np.setdiff1d([*self.denominators.values()], self.indicators)
+        )
 
     def decisions(self, table: Table, spec: Spec, time: int | None) -> list[Decision]:
         names = table.names
-        found = [Decision(key, getattr(spec, key)) for key in ("row_weights", "exclude", "carry")]
+        found = [Decision(key, getattr(spec, key)) for key in _GIVEN]
         found = [decision for decision in found if decision.value]
         if self.id is not None:
             reason = () if spec.id is not None else (Text("reasons.id"),)
@@ -64,7 +71,7 @@ class Roles:
         found.append(Decision("columns", [names[p] for p in self.indicators.tolist()], *reason))
         by_reason: dict[str, list[Column]] = {}
         for position, why in sorted(self.unused.items()):
-            if why != "excluded" and position != time:
+            if why not in _UNREMARKED and position != time:
                 by_reason.setdefault(why, []).append(names[position])
         for why, columns in by_reason.items():
             remedies = (
@@ -112,13 +119,23 @@ def assign_roles(
     }
     excluded = finder.find_all(spec.exclude, "exclude")
     listed, carried = _listed_indicators(finder, spec), finder.find_all(spec.carry, "carry")
-    described = finder.find_all(spec.directions, "directions")
+    described = [
+        position
+        for option in ("directions", "per", "transform")
+        for position in finder.find_all(getattr(spec, option), option)
+    ]
+    per = {finder.find(name, "per"): finder.find(of, "per") for name, of in spec.per.items()}
+    group = None if spec.group in (None, CN_REGIONS) else finder.find(spec.group, "group")
     if not isinstance(spec.unscaled, bool):
         described += finder.find_all(spec.unscaled, "unscaled")
     claimed = {*(listed or ()), *described} - set(excluded)
     _check_one_role_each(table, given, claimed)
-    # A carried column is an indicator only if it is named as one.
-    aside = [position for position in carried if position not in {*claimed, *given.values()}]
+    if own := [table.names[p] for p, of in per.items() if p == of]:
+        raise DataError("steps.own_denominator", column=own[0])
+    # These are indicators only if they are named as such.
+    aside = dict.fromkeys(carried, "excluded") | dict.fromkeys(per.values(), "denominator")
+    aside |= {} if group is None else {group: "group"}
+    aside = {p: why for p, why in aside.items() if p not in {*claimed, *given.values()}}
     spoken_for = {*given.values(), *claimed, *excluded}
     if spare := [p for p in finder.find_all(levels, "id") if p not in spoken_for]:
         given |= roles_of_levels(table, spare, given)
@@ -138,9 +155,9 @@ def assign_roles(
         id_column = best_id(sample, settled, [*known, *periods], periods)
     else:
         id_column = given.get("id")
-    unused |= dict.fromkeys(aside, "excluded")
-    free[aside] = False
-    doubtful = [p for p in columns.doubtful if unused[p] != "excluded" and listed is None]
+    unused |= aside
+    free[list(aside)] = False
+    doubtful = [p for p in columns.doubtful if unused[p] not in _UNREMARKED and listed is None]
 
     if listed is None:
         free[list(claimed)] = True
@@ -149,7 +166,7 @@ def assign_roles(
         indicators = np.array([p for p in listed if p in claimed], dtype=np.intp)
         _check_all_listed(table, spec, np.flatnonzero(free).tolist(), listed, claimed)
         if spec.columns is not None:
-            unused = dict.fromkeys([*unused, *np.flatnonzero(free).tolist()], "excluded")
+            unused = dict.fromkeys([*unused, *np.flatnonzero(free).tolist()], "excluded") | aside
             unused = {p: why for p, why in unused.items() if p not in claimed}
         else:
             indicators.sort()
@@ -168,6 +185,8 @@ def assign_roles(
         tuple(sorted(labels)),
         tuple(dict.fromkeys(carried)),
         id_column is not None or _has_named_index(sample),
+        {p: of for p, of in per.items() if p in indicators},
+        group,
     )
 
 
@@ -180,8 +199,7 @@ def _listed_indicators(finder: ColumnFinder, spec: Spec) -> list[int] | None:
     if spec.columns is not None:
         return list(dict.fromkeys(finder.find_all(spec.columns, "columns")))
     if spec.dimensions:
-        members = (name for names in spec.dimensions.values() for name in names)
-        return list(dict.fromkeys(finder.find_all(members, "dimensions")))
+        return list(dict.fromkeys(finder.find_all(spec.dimension_members, "dimensions")))
     return None
 
 

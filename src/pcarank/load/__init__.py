@@ -8,6 +8,7 @@ from pcarank.formats.sources import Upload, input_paths
 from pcarank.infer.panel import Panel, period_remedies
 from pcarank.infer.roles import Roles
 from pcarank.load.dataset import Dataset, interpret
+from pcarank.load.indicator_sheet import with_sheet
 from pcarank.load.opened import Opened, Origin
 from pcarank.load.opening import open_data
 from pcarank.load.replay import expectations, open_as_recorded, worth_recording
@@ -31,5 +32,6 @@ __all__ = [
     "open_as_recorded",
     "open_data",
     "period_remedies",
+    "with_sheet",
     "worth_recording",
 ]

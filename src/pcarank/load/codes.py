@@ -46,7 +46,7 @@ def choose_codes(
     questions = []
     if may_infer:
         open_columns = (
-            roles.indicators[~np.isin(roles.indicators, list(own))] if own else roles.indicators
+            roles.measured[~np.isin(roles.measured, list(own))] if own else roles.measured
         )
         certain, doubtful = (
             {p: new for p, codes in found.items() if (new := [c for c in codes if c not in shared])}
@@ -69,6 +69,6 @@ def choose_codes(
                     DataError("questions.possible_missing_codes", drop, keep, columns=shown)
                 )
         own |= certain | doubtful
-    for position in roles.indicators.tolist() if shared else ():
+    for position in roles.measured.tolist() if shared else ():
         own[position] = [*own.get(position, ()), *shared]
     return CodeChoice({p: codes for p, codes in own.items() if codes}, decisions, questions)

@@ -1,13 +1,17 @@
 """An opened table with its meaning: which rows and values count, and the role of each column."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pcarank.infer.decimals import doubt_about_points
+from pcarank.infer.groups import chinese_regions, groups_in
 from pcarank.infer.matrices import is_correlation_matrix
 from pcarank.infer.orientation import infer_orientation
 from pcarank.infer.panel import Panel, panel_decisions, recognise_panel
@@ -18,10 +22,10 @@ from pcarank.load.opened import Opened, Origin
 from pcarank.load.rows import about_rows, choose_rows
 from pcarank.messages.errors import DataError, ask, error_source
 from pcarank.messages.notes import Note
-from pcarank.spec import ReadOptions, Spec
+from pcarank.spec import CN_REGIONS, ReadOptions, Spec
 from pcarank.spec.decisions import Decisions, joined_values
 from pcarank.spec.names import folded
-from pcarank.support.arrays import Floats
+from pcarank.support.arrays import Floats, Ints
 from pcarank.table.edited import EditedTable
 from pcarank.table.table import Table
 from pcarank.table.whole import to_frame
@@ -34,6 +38,8 @@ class Dataset:
     table: Table
     origin: Origin
     spec: Spec
+    """With all that its indicator sheet says."""
+    asked: Spec
     roles: Roles
     of_reading: Decisions
     """All that was decided but the columns' roles."""
@@ -70,9 +76,28 @@ class Dataset:
         of_panel = panel_decisions(self.panel, self.spec) if self.panel else ()
         return (*self.of_reading, *roles.decisions(table, self.spec, self.time), *of_panel)
 
+    @cached_property
+    def groups(self) -> "tuple[Ints, pd.Index[Any]] | None":
+        """Each row's number among the groups, or -1, and their names."""
+        if self.spec.group == CN_REGIONS:
+            return chinese_regions(self.table, self.roles)
+        return None if self.roles.group is None else groups_in(self.table, self.roles.group)
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that no output may replace."""
+        sheet = self.spec.indicators
+        return (*self.origin.paths, *(() if sheet is None else sheet.paths))
+
     def row_weights(self) -> Floats | None:
         position = self.roles.row_weights
         return None if position is None else self.table.numbers(np.array([position]))[:, 0]
+
+    def with_spec(self, spec: Spec) -> "Dataset":
+        """For options that bear on neither the reading nor the roles, so that no work is lost."""
+        other = copy(self)
+        vars(other)["spec"] = spec
+        return other
 
     def rescaled(self, factors: Mapping[int, float]) -> "Dataset":
         return replace(self, table=EditedTable(self.table, factors=factors)) if factors else self
@@ -99,6 +124,8 @@ class Dataset:
 def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REMEMBERED) -> Dataset:
     """`remembered` has the rows and codes of a fit, for where this table has them too."""
     table, variables, may_infer = opened.table, opened.variables, opened.origin.format != "array"
+    asked = spec
+    of_sheet: Decisions = ()
     with error_source(opened.origin.name):
         is_settled = any(decision.subject == "transpose" for decision in opened.decisions)
         orientation, refusal = (
@@ -109,6 +136,8 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
             refusal = DataError(doubt.key, *doubt.remedies, **doubt.params)
             # The options may name indicators that are not columns yet.
             spec, may_infer = Spec(), False
+        if (sheet := spec.indicators) is not None:
+            spec, of_sheet = sheet.applied(spec, table.names), sheet.decisions
         sample = Sample.of(table)
         roles = assign_roles(sample, spec, opened.levels, variables, may_infer)
         if refusal is None and is_correlation_matrix(sample):
@@ -120,6 +149,6 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
         codes = choose_codes(sample, roles, variables, spec.reading, remembered, may_infer)
         if codes.codes:
             table = EditedTable(table, missing_codes=codes.codes)
-    decisions = (*opened.decisions, *orientation, *rows.decisions, *codes.decisions)
+    decisions = (*opened.decisions, *orientation, *rows.decisions, *codes.decisions, *of_sheet)
     questions = (*doubt_about_points(sample, opened.decisions), *rows.questions, *codes.questions)
-    return Dataset(table, opened.origin, spec, roles, decisions, questions, refusal)
+    return Dataset(table, opened.origin, spec, asked, roles, decisions, questions, refusal)

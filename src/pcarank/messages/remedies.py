@@ -5,7 +5,10 @@ from typing import Any, NamedTuple
 
 from pcarank.messages import Lang, Text, say
 
-_EXTENDED = ("exclude", "drop_rows", "keep_rows", "directions", "missing_codes", "rescale", "where")
+_EXTENDED = (
+    *("exclude", "drop_rows", "keep_rows"),
+    *("directions", "transform", "missing_codes", "rescale", "where"),
+)
 
 
 class Remedy(Text):

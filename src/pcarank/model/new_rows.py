@@ -12,7 +12,7 @@ from pcarank.messages.errors import DataError, error_source, nearest
 from pcarank.messages.remedies import Remedy
 from pcarank.model.storage import Contents
 from pcarank.prepare.refusals import require_numbers
-from pcarank.spec import READING, Column, Spec
+from pcarank.spec import CN_REGIONS, READING, Column, Spec
 from pcarank.spec.checks import as_mapping, invalid, is_number, known_option
 from pcarank.spec.decisions import joined_values
 from pcarank.spec.names import ColumnFinder
@@ -34,6 +34,7 @@ def load_new_rows(
         id=fitted.id if given.id is None else given.id,
         time=fitted.time if given.time is None else given.time,
         columns=names,
+        per=fitted.per,
         reading=given.reading,
     )
     opened = open_as_recorded(data, spec, contents.reading, expected, client)
@@ -47,14 +48,22 @@ def load_new_rows(
         ]
         unset: dict[str, Any] = dict.fromkeys(absent)
         carry = tuple(name for name in fitted.carry if finder.has_any([name]))
-        spec = replace(spec, **unset, carry=carry, missing=fitted.missing)
-        if any(finder.get(name) is None for name in names):
+        has_groups = fitted.group == CN_REGIONS or finder.has_any([fitted.group])
+        group = fitted.group if has_groups and fitted.missing == "group-mean" else None
+        spec = replace(spec, **unset, carry=carry, missing=fitted.missing, group=group)
+        if any(finder.get(name) is None for name in contents.measured):
             interpret(opened, Spec(reading=replace(spec.reading, keep_totals=True))).ask()
-            column_positions(names, opened.table.names)
+            column_positions(contents.measured, opened.table.names)
         dataset = interpret(opened, spec, expected)
         dataset.ask()
         # A column without a value is still the model's.
-        roles = replace(dataset.roles, indicators=np.array(finder.find_all(names, "columns")))
+        roles = replace(
+            dataset.roles,
+            indicators=np.array(finder.find_all(names, "columns")),
+            denominators={
+                finder.find(c, "per"): finder.find(of, "per") for c, of in spec.per.items()
+            },
+        )
         if (
             "time" in absent
             and fitted.time is not None
@@ -90,18 +99,20 @@ def _factors(rescale: object, finder: ColumnFinder) -> dict[int, float]:
 
 def _check_percentages(contents: Contents, dataset: Dataset, settled: Mapping[int, float]) -> None:
     """A sheet holds 12% as 0.12, and its export as text that is read as 12."""
-    table, parameters = dataset.table, contents.parameters
+    table, finder = dataset.table, ColumnFinder(dataset.table.names)
     now, then = (
         set(joined_values(of, "percents")) for of in (dataset.of_reading, contents.reading)
     )
     factors: dict[Column, float] = {}
     example: dict[str, object] = {}
-    for number, position in enumerate(dataset.roles.indicators.tolist() if now or then else ()):
-        name = table.names[position]
-        if position in settled or (name in now) == (parameters.names[number] in then):
+    for column, fitted in zip(
+        contents.measured, contents.sizes if now or then else (), strict=False
+    ):
+        name = table.names[position := finder.find(column, "columns")]
+        if position in settled or (name in now) == (column in then):
             continue
         values = np.abs(table.head(np.array([position]), _SAMPLED_ROWS))
-        size, fitted = np.fmax.reduce(values, None, initial=0), parameters.typical_size(number)
+        size = np.fmax.reduce(values, None, initial=0)
         larger, smaller = (size, fitted) if name in now else (fitted, size)
         if larger > _SUSPECT_RATIO * smaller > 0:
             factors[name] = 0.01 if name in now else 100

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.projection import Standardiser
+from pcarank.prepare.projection import Projection, Standardiser
 from pcarank.prepare.steps import Steps
 from pcarank.spec import Column
 from pcarank.support.arrays import Bools, Floats
@@ -28,21 +28,18 @@ class Parameters:
     coefficients: Floats
     dimensions: Mapping[str, Floats]
     """The coefficients of each dimension's own score."""
+    intercepts: Floats
+    """The score, and then each dimension's, where every z is 0."""
 
     def standardiser(self, steps: Steps) -> Standardiser:
         slope, varying = self.directions.slope(self.max_distance), self.sds > 0
         centre = (self.means * (self.centred | ~varying) - self.directions.intercept()) / slope
         divisor = np.where(varying & self.scaled, self.sds, 1)
-        return Standardiser(steps, centre, slope * varying / divisor, self.sds / divisor)
-
-    def typical_size(self, number: int) -> float:
-        """About how large one indicator's values were in the fit."""
-        size, direction = (
-            abs(self.means[number]) + self.sds[number],
-            self.directions.given.get(number, "+"),
+        return Standardiser(
+            steps, self.directions, centre, slope * varying / divisor, self.sds / divisor
         )
-        return float(size if isinstance(direction, str) else np.abs(direction).max() or size)
 
-    def score_vectors(self) -> Floats:
-        """m × (1 + d): the coefficients of the score, then of each dimension's."""
-        return np.array([self.coefficients, *self.dimensions.values()]).T
+    def projection(self, steps: Steps) -> Projection:
+        """Gives the score, then each dimension's."""
+        vectors = np.array([self.coefficients, *self.dimensions.values()]).T
+        return Projection(self.standardiser(steps), vectors, self.intercepts)

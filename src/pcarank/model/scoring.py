@@ -13,10 +13,10 @@ from pcarank.messages.notes import LeftOut, Note, warn_of_left_out
 from pcarank.model.new_rows import SCORING, column_positions, load_new_rows
 from pcarank.model.ranking import ranking_order, ranking_table
 from pcarank.model.storage import Contents, from_file, to_json
-from pcarank.prepare.cells import naming_cells
+from pcarank.prepare.columns import Columns
 from pcarank.prepare.projection import Projection
 from pcarank.prepare.rows import Rows
-from pcarank.prepare.steps import Steps
+from pcarank.prepare.steps import replay_steps
 from pcarank.spec import Column
 from pcarank.spec.decisions import notes_of
 from pcarank.spec.names import ColumnFinder
@@ -67,7 +67,7 @@ class Model:
     ) -> tuple[pd.DataFrame, list[Note]]:
         """The table of `score`, never lazy, and the notes that `score` gives as warnings."""
         parameters, scale = self._contents.parameters, self._contents.scale
-        scored = self._project(data, options, parameters.score_vectors(), client)
+        scored = self._project(data, options, client=client)
         order, ranks = ranking_order(scored.values[0], scored.rows, scored.blank, scale.tolerance)
         names = list(parameters.dimensions)
         return ranking_table(scored.values, names, scale, scored.rows, order, ranks), scored.notes
@@ -96,16 +96,21 @@ class Model:
         )
 
     def _project(
-        self, data: Any, options: dict[str, Any], vectors: Floats, client: Any = None
+        self, data: Any, options: dict[str, Any], vectors: Floats | None = None, client: Any = None
     ) -> _Projected:
+        """On `vectors`, or else to the scores."""
         contents, parameters = self._contents, self._contents.parameters
         with remedies_after(options, SCORING):
             dataset = load_new_rows(contents, data, options, client)
-            table, roles, rows = dataset.table, dataset.roles, Rows(dataset)
-            with error_source(dataset.origin.name), naming_cells(table, roles.indicators, roles.id):
-                steps = Steps.fitted(dataset, parameters.directions, contents.fill_values)
-                projection = Projection(parameters.standardiser(steps), vectors)
-                values = projection.of(table, roles.indicators)
+            roles, rows = dataset.roles, Rows(dataset)
+            with error_source(dataset.origin.name):
+                prepared = replay_steps(dataset, Columns.of(dataset), contents.steps)
+                projection = (
+                    parameters.projection(prepared.steps)
+                    if vectors is None
+                    else Projection(parameters.standardiser(prepared.steps), vectors)
+                )
+                values = projection.of(prepared)
                 unscored = np.flatnonzero(np.isnan(values[0]))
                 blank = rows.blank(unscored) if roles.id is not None else unscored[:0]
                 rows.check(blank)
@@ -130,7 +135,7 @@ class Model:
         self, data: Any, options: dict[str, Any]
     ) -> tuple[pd.DataFrame, list[Note]]:
         parameters, scale = self._contents.parameters, self._contents.scale
-        scored = self._project(data, options, parameters.score_vectors())
+        scored = self._project(data, options)
         names, order = list(parameters.dimensions), np.arange(scored.values.shape[1])
         table = ranking_table(scored.values, names, scale, scored.rows, order, None)
         return table, scored.notes
@@ -148,13 +153,15 @@ class Model:
         keys = [
             names[at] for name in named if name is not None and (at := finder.get(name)) is not None
         ]
-        indicators = [names[at] for at in column_positions(self.indicators, names)]
+        indicators = [names[at] for at in column_positions(self._contents.measured, names)]
+        if settings.missing == "group-mean" and (at := finder.get(settings.group)) is not None:
+            keys = list(dict.fromkeys([*keys, names[at]]))
         # Each partition must take the same column for its labels, so no other is left to take.
         frame = frame[[*keys, *indicators]]
         # One partition cannot show which rows are totals.
         options = {"keep_totals": True, "transpose": False, **options}
         sample = meta_nonempty(make_meta(frame)).iloc[:1].copy()
-        sample[indicators] = 0.0
+        sample[indicators] = 1.0
         empty = self._partition(sample, tabulate, options, None).iloc[:0]
         lazy = frame.map_partitions(self._partition, tabulate, options, empty, meta=empty)
         return lazy.clear_divisions()

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from pcarank.messages.errors import DataError
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale
 from pcarank.prepare.directions import Directions
+from pcarank.prepare.steps import Step, restored_step, saved_step
 from pcarank.spec import READING, Column, ReadOptions, Spec
 from pcarank.spec.decisions import Decision, Decisions
 from pcarank.support.arrays import Floats
@@ -23,7 +24,10 @@ from pcarank.version import __version__
 
 KIND, FORMAT = "pcarank-model", 2
 LARGEST_FILE = 500_000_000
-SETTINGS = ("id", "time", "carry", "method", "components", "rotation", "convention", "missing")
+SETTINGS = (
+    *("id", "time", "group", "carry", "per"),
+    *("method", "components", "rotation", "convention", "missing", "scaling"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,18 @@ class Contents:
     parameters: Parameters
     scale: Scale
     eigenvectors: Floats
-    fill_values: Floats | None
+    steps: tuple[Step, ...]
+    sizes: Sequence[float]
+    """About how large the values of each of `measured` were."""
     settings: Spec
     """The options named in `SETTINGS`."""
     reading: Decisions
     """How the fit's table was read."""
+
+    @cached_property
+    def measured(self) -> tuple[Column, ...]:
+        """The columns that new rows must have."""
+        return tuple(dict.fromkeys([*self.parameters.names, *self.settings.per.values()]))
 
     @cached_property
     def expected(self) -> ReadOptions:
@@ -43,7 +54,7 @@ class Contents:
 
 
 def to_json(contents: Contents) -> str:
-    parameters, scale, fill = contents.parameters, contents.scale, contents.fill_values
+    parameters, scale = contents.parameters, contents.scale
     max_distance = dict(
         zip(parameters.directions.has_target.tolist(), parameters.max_distance, strict=True)
     )
@@ -52,7 +63,6 @@ def to_json(contents: Contents) -> str:
             "name": _storable(name),
             "direction": parameters.directions.given.get(j, "+"),
             "max_distance": max_distance.get(j),
-            "fill": None if fill is None else fill[j],
             "mean": parameters.means[j],
             "sd": parameters.sds[j],
             "centred": bool(parameters.centred[j]),
@@ -71,8 +81,11 @@ def to_json(contents: Contents) -> str:
             {"subject": decision.subject, "value": decision.value, "source": decision.source}
             for decision in contents.reading
         ],
+        "column_sizes": contents.sizes,
+        "steps": [saved_step(step) for step in contents.steps],
         "indicators": indicators,
         "dimensions": {name: vector.tolist() for name, vector in parameters.dimensions.items()},
+        "intercepts": parameters.intercepts.tolist(),
         "score_at_0": scale.lowest,
         "score_at_100": scale.highest,
         "tie_tolerance": scale.tolerance,
@@ -99,13 +112,28 @@ def from_file(path: Path) -> Contents:
         raise DataError("errors.newer_format", found=version, known=FORMAT)
     try:
         _require(version in (1, FORMAT), "format")
-        if version == 1:
-            document["reading"] = []
-        return _contents(document)
+        return _contents(_from_format_1(document) if version == 1 else document)
     except KeyError as error:
         raise DataError("errors.damaged_model", reason=f"{error} is missing") from None
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise DataError("errors.damaged_model", reason=str(error)) from None
+
+
+def _from_format_1(document: Mapping[str, Any]) -> Mapping[str, Any]:
+    indicators, missing = document["indicators"], document["settings"].get("missing")
+    steps: list[dict[str, Any]] = [{"step": missing}] if missing == "interpolate" else []
+    if missing in ("mean", "median"):
+        values = _numbers([indicator["fill"] for indicator in indicators], "fill").tolist()
+        steps = [{"step": "fill", "statistic": missing, "values": values}]
+    sizes = [
+        abs(i["mean"]) + i["sd"]
+        if isinstance(i["direction"], str)
+        else float(np.abs(i["direction"]).max())
+        for i in indicators
+    ]
+    intercepts = [0] * (1 + len(document["dimensions"]))
+    added = {"reading": [], "column_sizes": sizes, "steps": steps, "intercepts": intercepts}
+    return {**document, **added}
 
 
 def _contents(document: Mapping[str, Any]) -> Contents:
@@ -135,7 +163,9 @@ def _contents(document: Mapping[str, Any]) -> Contents:
         flags("centred"),
         vector("coefficient"),
         dimensions,
+        _numbers(document["intercepts"], "intercepts"),
     )
+    _require(len(parameters.intercepts) == 1 + len(dimensions), "intercepts")
     _require(bool((parameters.sds >= 0).all()), "sd")
     _require(bool((parameters.max_distance >= 0).all()), "max_distance")
     anchors = [document[key] for key in ("score_at_0", "score_at_100", "tie_tolerance")]
@@ -149,7 +179,8 @@ def _contents(document: Mapping[str, Any]) -> Contents:
         parameters,
         Scale(lowest, highest, tolerance, tuple(cuts)),
         np.array([_numbers(i["eigenvectors"], "eigenvectors") for i in indicators]),
-        vector("fill") if settings.missing in ("mean", "median") else None,
+        tuple(restored_step(step, m) for step in document["steps"]),
+        _numbers(document["column_sizes"], "column_sizes").tolist(),
         settings,
         reading,
     )

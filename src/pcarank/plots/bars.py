@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from pcarank.analysis import Analysis
 from pcarank.messages.errors import DataError
-from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest
+from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest, top_dimensions
 from pcarank.plots.lettering import SIZE, SMALL, decimals_for, fitted, number, widest
 from pcarank.plots.sheet import GAP, Sheet
 from pcarank.plots.style import BLUE, PALETTE, RED, SEQUENTIAL
@@ -23,8 +23,8 @@ _MOST_GRADES_IN_LEGEND = 10
 
 
 def weights(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> None:
-    values, names = np.asarray(analysis.weights, np.float64), analysis.weights.index
-    dimensions = analysis.dimension_weights if analysis.spec.dimensions else None
+    values, names = np.asarray(analysis.weights, np.float64), _with_units(sheet, analysis)
+    dimensions = top_dimensions(analysis)["weight"] if analysis.spec.dimensions else None
     headings = 0 if dimensions is None else min(len(dimensions), sheet.row_capacity // 2)
     shown, remark = heaviest(sheet, values, top, min(MOST_NAMED, sheet.row_capacity - headings))
     shown = shown[largest(values[shown], len(shown))]
@@ -46,6 +46,20 @@ def weights(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> None
             room = sheet.width * (1 - _share_below_zero(sheet)) - GAP
             _write(sheet, 0, at - 0.9, fitted(heading, max(room, 40), sheet.row_size or SIZE), 1)
     sheet.x_title(sheet.say("weight"), remark)
+
+
+def _with_units(sheet: Sheet, analysis: Analysis) -> "pd.Index[Any]":
+    """The unit of a column is not that of its ratio."""
+    indicators = analysis.indicators
+    if "unit" not in indicators:
+        return indicators.index
+    units = indicators["unit"].mask(indicators.reindex(columns=["per"])["per"].notna())
+    return pd.Index(
+        [
+            n if pd.isna(u) or u in str(n) else sheet.say("with_unit", name=n, unit=u)
+            for n, u in units.items()
+        ]
+    )
 
 
 def ranking(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:

@@ -71,7 +71,10 @@ def profile(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     if not analysis.spec.dimensions:
         raise DataError("figures.no_dimensions")
     ax, ranking = sheet.ax, analysis.ranking
-    dimensions = analysis.dimension_weights.index.tolist()
+    # Two dimensions make no profile, where there is a level below them.
+    levels = analysis.hierarchy["level"]
+    level = 2 if (levels == 1).sum() < 3 and levels.max() > 1 else 1
+    dimensions = levels.index[levels == level].tolist()
     picked = choice.pick(sheet, ranking, analysis, all_up_to=6, ends=3)
     check_count(len(picked.positions), MOST_IN_LEGEND)
     values, y = ranking[dimensions].to_numpy(), np.arange(len(dimensions))

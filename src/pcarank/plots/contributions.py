@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from pcarank.analysis import Analysis
 from pcarank.messages.errors import DataError
 from pcarank.plots.bars import add_bars, by_sign, valued_bars
-from pcarank.plots.choices import Picked, RowChoice, largest
+from pcarank.plots.choices import Picked, RowChoice, largest, top_dimensions
 from pcarank.plots.heatmaps import heat_map
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import INK, PALETTE
@@ -27,13 +27,13 @@ def contributions(
     if by_dimension and not has_dimensions:
         raise DataError("figures.no_dimensions")
     varying = ~analysis.indicators["constant"].to_numpy()
-    stacks = (len(analysis.dimension_weights) if by_dimension else varying.sum()) <= len(PALETTE)
+    stacks = (len(analysis.spec.dimensions) if by_dimension else varying.sum()) <= len(PALETTE)
     all_up_to, ends = (35, 10) if stacks else (10, 5)
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to, ends)
     parts = analysis.contributions_at(picked.positions.tolist()).T[varying]
     if by_dimension:
         sums = parts.groupby(analysis.indicators["dimension"][varying]).sum()
-        parts = sums.reindex(analysis.dimension_weights.index, fill_value=0)
+        parts = sums.reindex(top_dimensions(analysis).index, fill_value=0)
     if len(picked.positions) == 1:
         _one_row(sheet, picked, _largest_parts(sheet, parts))
     elif stacks:

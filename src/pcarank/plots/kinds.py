@@ -54,7 +54,9 @@ def options_of(kind: str) -> list[str]:
 
 
 def paint(sheet: Sheet, analysis: Analysis, kind: str, options: Mapping[str, Any]) -> None:
-    known, options = options_of(kind), dict(options)
+    known, options, analysis = options_of(kind), dict(options), analysis.labelled
+    if options.get("robustness") is not None:
+        options["robustness"] = options["robustness"].labelled
     for option in options:
         if option not in known:
             hint = suggestion(option, known)

@@ -1,6 +1,7 @@
 """Tables that cannot be fitted, refused with the cause and the remedies."""
 
 import operator
+from functools import partial
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from pcarank.load import Dataset, Kind, Roles, Table
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
-from pcarank.prepare.filling import by_count
+from pcarank.prepare.directions import Directions
 from pcarank.prepare.rows import Rows
-from pcarank.prepare.steps import missing_remedies
+from pcarank.prepare.steps import Steps, Values, missing_remedies
+from pcarank.prepare.steps.filling import by_count
+from pcarank.prepare.steps.logarithms import Logarithms
 from pcarank.prepare.summary import Summary
+from pcarank.spec import Spec
 from pcarank.support.arrays import Floats, Ints, Names
 from pcarank.support.writing import label_text
 
@@ -24,7 +28,8 @@ _ROWS_WITH_EXAMPLES = 64
 
 def require_numbers(table: Table, roles: Roles) -> None:
     """Raise for the first column in use that holds anything but numbers and missing values."""
-    positions = roles.positions
+    weights = [] if roles.row_weights is None else [roles.row_weights]
+    positions = np.array([*roles.measured, *weights], np.intp) if weights else roles.measured
     kinds = table.kinds[positions]
     errors = {p: table.faults[p] for p in table.faults if p in positions}
     for position in positions[(kinds == Kind.TEXT) | (kinds == Kind.DATE)].tolist():
@@ -33,11 +38,16 @@ def require_numbers(table: Table, roles: Roles) -> None:
         errors[position] = DataError("errors.not_numeric", column=name, values=values)
     for position, error in errors.items():
         # Leaving out one column of several would only lead to the next one's error.
-        columns = [table.names[p] for p in errors if p != roles.row_weights]
+        columns = [table.names[p] for p in errors if p in roles.indicators]
         remedies = list(error.remedies)
-        if position != roles.row_weights and len(roles.indicators) - len(columns) >= 2:
+        if position in roles.indicators and len(roles.indicators) - len(columns) >= 2:
             remedies.append(Remedy("remedies.exclude", {"exclude": columns}))
         raise DataError(error.message.key, *remedies, **error.message.params)
+
+
+def check_options(spec: Spec) -> None:
+    if spec.unscaled and spec.scaling == "minmax":
+        raise DataError("steps.minmax_unscaled", Remedy("remedies.zscore", {"scaling": "zscore"}))
 
 
 def check_size(table: Table, roles: Roles) -> None:
@@ -52,6 +62,17 @@ def check_size(table: Table, roles: Roles) -> None:
         raise DataError("errors.too_large", rows=table.n_rows, columns=m, limit=LARGEST_MATRIX)
 
 
+def check_targets(values: Values, directions: Directions) -> None:
+    """A target that is far above every logarithm was meant in the column's own units."""
+    for step in values.steps.each:
+        if isinstance(step, Logarithms):
+            for number, low in zip(directions.has_target.tolist(), directions.low, strict=True):
+                kind, name = step.kinds[number], values.names[number]
+                if kind != "none" and low > values.sample[:, number].max(initial=0):
+                    remedy = Remedy("remedies.no_logarithm", {"transform": {name: "none"}})
+                    raise DataError("steps.target_of_logarithm", remedy, column=name, target=low)
+
+
 def filling_remedies(dataset: Dataset) -> list[Remedy]:
     """The ways of filling missing values that are left to try."""
     if dataset.spec.missing in ("mean", "median"):
@@ -62,9 +83,8 @@ def filling_remedies(dataset: Dataset) -> list[Remedy]:
     return missing_remedies(*["interpolate"] * can_interpolate, "mean", "median")
 
 
-def check_missing_values(
-    dataset: Dataset, rows: Rows, summary: Summary, names: Names, blank: Ints
-) -> None:
+def check_missing_values(values: Values, rows: Rows, summary: Summary, blank: Ints) -> None:
+    dataset, names = values.dataset, values.names
     is_strict = dataset.spec.missing == "error"
     if is_strict and (summary.n_incomplete or len(summary.valueless) > len(blank)):
         first = np.union1d(summary.first_incomplete, np.setdiff1d(summary.valueless, blank))[0]
@@ -78,13 +98,12 @@ def check_missing_values(
     worst = names[order[: int(enough.argmax()) if enough.any() else len(names)]]
     remedies = filling_remedies(dataset)
     if len(names) - len(worst) >= 2:
-        others = np.delete(dataset.roles.indicators, order[: len(worst)])
-        left = int(dataset.table.reduce(others, _count_complete, operator.add))
+        left = values.reduce(partial(_count_complete, order[len(worst) :]), operator.add)
         exclude = {"exclude": list(worst)}
         remedies.insert(
             0, Remedy("remedies.exclude_incomplete", exclude, count=len(worst), left=left)
         )
-    remedies[:0] = _complete_periods(dataset)
+    remedies[:0] = _complete_periods(values)
     raise DataError(
         "errors.too_many_missing",
         *remedies,
@@ -94,11 +113,12 @@ def check_missing_values(
     )
 
 
-def _complete_periods(dataset: Dataset) -> list[Remedy]:
+def _complete_periods(values: Values) -> list[Remedy]:
     """To keep the periods that are complete or, failing that, mostly so."""
+    dataset = values.dataset
     if dataset.table.remote or (panel := dataset.panel) is None:
         return []
-    is_complete = dataset.table.gather(dataset.roles.indicators, _is_complete, 1)[0]
+    is_complete = dataset.table.gather(values.positions, partial(_is_complete, values.steps), 1)[0]
     complete, rows = (np.bincount(panel.period_of + 1, of)[1:] for of in (is_complete, None))
     for kind, kept in (("complete", complete == rows), ("mostly_complete", 2 * complete > rows)):
         if complete[kept].sum() >= 3:
@@ -117,12 +137,12 @@ def _complete_periods(dataset: Dataset) -> list[Remedy]:
     return []
 
 
-def _is_complete(block: Floats, start: int) -> Floats:
-    return np.asarray(~np.isnan(block).any(axis=1), float)[None]
+def _is_complete(steps: Steps, block: Floats, start: int) -> Floats:
+    return np.asarray(~np.isnan(steps(block, start)).any(axis=1), float)[None]
 
 
-def _count_complete(block: Floats, start: int) -> float:
-    return float(_is_complete(block, start).sum())
+def _count_complete(columns: Ints, values: Floats, weights: Floats | None, start: int) -> int:
+    return int((~np.isnan(values[:, columns]).any(axis=1)).sum())
 
 
 def checked_moments(dataset: Dataset, summary: Summary, names: Names) -> Moments:

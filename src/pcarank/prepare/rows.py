@@ -68,13 +68,13 @@ class Rows:
         self.panel.check(self._table, blank)
 
     def missing_value_error(self, row: int) -> DataError:
-        table, indicators = self._table, self._roles.indicators
-        cells = table.take(indicators, np.array([row]))[0]
+        table, measured = self._table, self._roles.measured
+        cells = table.take(measured, np.array([row]))[0]
         return DataError(
             "errors.missing_value",
             *missing_remedies("skip", "mean", "median"),
             place=describe_row(table, self._roles.id, row),
-            column=table.names[indicators[np.isnan(cells)][0]],
+            column=table.names[measured[np.isnan(cells)][0]],
         )
 
     def listed(self, first: Ints, total: int) -> Sequence[object] | Text:

@@ -1,7 +1,7 @@
 """A dataset, made ready for a fit."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,40 +10,48 @@ import pandas as pd
 from pcarank.core.conventions import CONVENTIONS
 from pcarank.core.fit import Design
 from pcarank.core.moments import Moments
+from pcarank.core.tree import MinMax
 from pcarank.load import Dataset, Roles, Table
 from pcarank.messages import Text
 from pcarank.messages.notes import LeftOut, Note
-from pcarank.prepare.cells import naming_cells
+from pcarank.prepare.columns import Columns
 from pcarank.prepare.directions import Directions
-from pcarank.prepare.filling import by_count
-from pcarank.prepare.numbering import Numbering, dimensions_of, directions_of
+from pcarank.prepare.numbering import Numbering, directions_of, tree_of
 from pcarank.prepare.refusals import (
     check_missing_values,
+    check_options,
     check_size,
+    check_targets,
     checked_moments,
     filling_remedies,
     require_numbers,
 )
 from pcarank.prepare.rows import Rows
-from pcarank.prepare.steps import Steps
-from pcarank.prepare.summary import Summariser, Summary
+from pcarank.prepare.steps import Values, fit_steps
+from pcarank.prepare.steps.filling import by_count
+from pcarank.prepare.summary import Summariser, Summary, extremes_of, widest
 from pcarank.spec import Spec
 from pcarank.spec.decisions import notes_of
 from pcarank.support.arrays import Bools, Floats, Ints
+from pcarank.support.writing import name_index
 
 _DOUBLE_ROUNDING, _SINGLE_ROUNDING = 1e-13, 2e-7
 
 
 @dataclass(frozen=True)
 class Study:
-    dataset: Dataset
     rows: Rows
-    steps: Steps
+    values: Values
+    directions: Directions
     summary: Summary
     moments: Moments
     design: Design
     blank: Ints
     """Rows with neither label nor value, which appear in no result."""
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.values.dataset
 
     @property
     def table(self) -> Table:
@@ -59,7 +67,7 @@ class Study:
 
     @cached_property
     def names(self) -> "pd.Index[Any]":
-        return self.table.columns[self.roles.indicators].set_names("indicator")
+        return name_index(self.values.names.tolist(), "indicator")
 
     def notes(self, may_gather: bool) -> list[Note]:
         """What was decided, left out or filled in."""
@@ -76,7 +84,7 @@ class Study:
                 Note(
                     "notes.gaps_filled",
                     count=int(summary.filled.sum()),
-                    how=Text(f"common.fill_{self.spec.missing}"),
+                    how=Text(f"common.fill_{self.spec.missing.replace('-', '_')}"),
                     columns=by_count(self.design.names, summary.filled),
                 )
             )
@@ -86,26 +94,23 @@ class Study:
 def prepare(dataset: Dataset) -> Study:
     table, spec, roles = dataset.table, dataset.spec, dataset.roles
     dataset.ask()
+    check_options(spec)
     check_size(table, roles)
     require_numbers(table, roles)
-    names = np.fromiter(table.names, object, len(table.names))[roles.indicators]
-    numbering = Numbering(table, roles)
-    directions = directions_of(spec, numbering, names)
-    dimensions = dimensions_of(spec, numbering, names)
-    with naming_cells(table, roles.positions, roles.id):
-        steps = Steps.fitted(dataset, directions)
-        summarise = Summariser(steps, roles.row_weights is not None, table.n_rows < len(names))
-        if summarise.is_factored:
-            summary = summarise(table.numbers(roles.positions), 0)
-        else:
-            summary = table.reduce(roles.positions, summarise, Summary.merge)
+    columns = Columns.of(dataset)
+    names, numbering = columns.names, Numbering(table, columns.names)
+    directions, tree = directions_of(spec, numbering, names), tree_of(spec, numbering, names)
+    values, is_minmax = fit_steps(dataset, columns), spec.scaling == "minmax"
+    is_weighted, is_wide = roles.row_weights is not None, table.n_rows < len(names)
+    summary = Summariser(values.steps, directions, is_weighted, is_wide, is_minmax).of(values)
     rows = Rows(dataset)
     blank = rows.blank(summary.valueless)
     if not table.remote:
         rows.check(blank)
-    check_missing_values(dataset, rows, summary, names, blank)
+    check_missing_values(values, rows, summary, blank)
     moments = checked_moments(dataset, summary, names)
 
+    check_targets(values, directions)
     scaled: Bools = np.full(len(names), spec.unscaled is not True)
     if not isinstance(spec.unscaled, bool):
         scaled[numbering.of(spec.unscaled, "unscaled")] = False
@@ -119,10 +124,29 @@ def prepare(dataset: Dataset) -> Study:
         rotation=spec.rotation,
         convention=CONVENTIONS[spec.convention],
         seed=spec.seed,
-        dimensions=dimensions,
-        caps_count=dimensions is not None,
+        tree=tree,
+        rescales_dimensions=spec.rescale_dimensions,
+        minmax=_minmax(values, directions, summary) if is_minmax else None,
+        caps_count=bool(tree.dimensions),
     )
-    return Study(dataset, rows, steps, summary, moments, design, blank)
+    return Study(rows, values, directions, summary, moments, design, blank)
+
+
+def _minmax(values: Values, directions: Directions, summary: Summary) -> MinMax:
+    worst, best = np.where(directions.signs > 0, summary.extremes, summary.extremes[::-1])
+    return MinMax(worst, best, partial(_score_extremes, values, directions, worst))
+
+
+def _score_extremes(
+    values: Values, directions: Directions, worst: Floats, vectors: Floats
+) -> Floats:
+    return values.reduce_fitted(partial(_extremes_in_block, directions, worst, vectors), widest)
+
+
+def _extremes_in_block(
+    directions: Directions, worst: Floats, vectors: Floats, values: Floats, *_: object
+) -> Floats:
+    return extremes_of((directions.with_distances(values) - worst) @ vectors)
 
 
 def _rounding(table: Table, roles: Roles, directions: Directions, moments: Moments) -> Floats:

@@ -7,7 +7,9 @@ import numpy as np
 from pcarank.core.moments import Moments, moments_of
 from pcarank.messages import LISTED_AT_MOST
 from pcarank.prepare.cells import refuse_bad_weights, refuse_infinite
-from pcarank.prepare.steps import Steps
+from pcarank.prepare.directions import Directions
+from pcarank.prepare.steps import Steps, Values
+from pcarank.prepare.steps.base import kept_rows
 from pcarank.support.arrays import Floats, Ints
 
 
@@ -18,6 +20,8 @@ class Summary:
     moments: Moments | None
     """Of the complete rows that have weight, with distances in the columns that have a target."""
     max_distance: Floats
+    extremes: Floats
+    """(2, m): their lowest and highest values. Unless asked for, it has no column."""
     missing: Ints
     """Per column, the missing values that remain in rows that have any value."""
     filled: Ints
@@ -33,6 +37,7 @@ class Summary:
         return Summary(
             moments,
             np.maximum(self.max_distance, other.max_distance),
+            widest(self.extremes, other.extremes),
             self.missing + other.missing,
             self.filled + other.filled,
             self.n_incomplete + other.n_incomplete,
@@ -43,18 +48,25 @@ class Summary:
 
 @dataclass(frozen=True)
 class Summariser:
-    """Summarises a block of indicators, followed if `weighted` by a column of row weights."""
+    """Summarises a block of the columns that `steps` read and then, if `weighted`, row weights."""
 
     steps: Steps
+    directions: Directions
     weighted: bool
     is_factored: bool = False
+    with_extremes: bool = False
+
+    def of(self, values: Values) -> Summary:
+        table = values.dataset.table
+        with values.naming_cells():
+            if self.is_factored:
+                return self(table.numbers(values.positions), 0)
+            return table.reduce(values.positions, self, Summary.merge)
 
     def __call__(self, block: Floats, start: int) -> Summary:
-        m = len(self.steps.directions.signs)
-        raw, weights = block[:, :m], block[:, m].copy() if self.weighted else None
-        values = self.steps.filled(raw, start)
+        values, filled = self.steps.with_counts(block, start)
+        m, weights = len(filled), block[:, -1].copy() if self.weighted else None
         none = np.zeros(m, dtype=np.intp)
-        filled = none if values is raw else (np.isnan(raw) & ~np.isnan(values)).sum(axis=0)
         with np.errstate(over="ignore", invalid="ignore"):
             # Most blocks are clean, and a sum finds out for the price of bringing them into cache.
             clean = np.isfinite(values @ np.ones(m))
@@ -71,13 +83,14 @@ class Summariser:
             usable = np.ones(len(block), dtype=bool)
             if weights is not None:
                 usable[suspect[empty]] = False
-                refuse_bad_weights(weights, usable, start, m)
+                refuse_bad_weights(weights, usable, start)
                 usable = weights > 0
             usable[suspect[incomplete]] = False
             partial = suspect[incomplete & ~empty]
-            kept = np.flatnonzero(usable)
             return Summary(
-                *self._summarise(_rows(values, kept), None if weights is None else weights[kept]),
+                *self._summarise(
+                    kept_rows(values, usable), None if weights is None else weights[usable]
+                ),
                 missing[~empty].sum(axis=0),
                 filled,
                 len(partial),
@@ -85,14 +98,20 @@ class Summariser:
                 start + suspect[empty],
             )
 
-    def _summarise(self, rows: Floats, weights: Floats | None) -> tuple[Moments | None, Floats]:
-        rows = self.steps.directions.with_distances(rows)
-        max_distance = rows[:, self.steps.directions.has_target].max(axis=0, initial=0)
-        return moments_of(rows, weights, self.is_factored) if len(rows) else None, max_distance
+    def _summarise(
+        self, rows: Floats, weights: Floats | None
+    ) -> tuple[Moments | None, Floats, Floats]:
+        rows = self.directions.with_distances(rows)
+        return (
+            moments_of(rows, weights, self.is_factored) if len(rows) else None,
+            rows[:, self.directions.has_target].max(axis=0, initial=0),
+            extremes_of(rows) if self.with_extremes else np.empty((2, 0)),
+        )
 
 
-def _rows(values: Floats, kept: Ints) -> Floats:
-    """Some rows, taken along the way that the block lies in memory."""
-    if values.strides[0] < values.strides[1]:
-        return values.T.take(kept, axis=1).T
-    return values.take(kept, axis=0)
+def extremes_of(rows: Floats) -> Floats:
+    return np.stack([rows.min(axis=0, initial=np.inf), rows.max(axis=0, initial=-np.inf)])
+
+
+def widest(first: Floats, second: Floats) -> Floats:
+    return np.stack([np.minimum(first[0], second[0]), np.maximum(first[1], second[1])])

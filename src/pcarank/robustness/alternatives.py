@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from pcarank.core.fit import Standardised, fit, refit
-from pcarank.core.methods import METHODS, to_weights
+from pcarank.core.methods import COMPARED_METHODS, to_weights
 from pcarank.core.ranks import ranks_of
+from pcarank.core.tree import NodeName
 from pcarank.messages.errors import DataError
 from pcarank.robustness.sample import Sample
 from pcarank.support.arrays import Floats, Ints
@@ -16,21 +17,28 @@ from pcarank.support.arrays import Floats, Ints
 def alternative_ranks(sample: Sample) -> dict[str, Ints]:
     """By method. One that these data leave undetermined or impossible is left out."""
     ranks, z = {}, sample.fitted.z
-    # The rotating methods share every stage but the one across dimensions.
-    shared = {} if sample.design.method == "composite" else dict(sample.fitted.stages)
-    shared.pop(len(sample.fitted.parameters.dimensions) or -1, None)
-    for method in METHODS:
+    # The rotating methods share the stages that analyse indicators alone.
+    lowest = {node.name for _, node in sample.design.tree.walk() if not node.dimensions}
+    stages = sample.fitted.stages
+    shared = (
+        {} if sample.design.method == "composite" else {n: stages[n] for n in lowest & {*stages}}
+    )
+    for method in dict.fromkeys([*COMPARED_METHODS, sample.design.method]):
         design = replace(sample.design, method=method)
         with suppress(DataError):
             weighing = fit(z, design, None if method == "composite" else shared)[0]
             ranks[method] = sample.ranks_by(z, weighing.coefficients)
-    stages = sample.fitted.stages.values()
     for name, change in (("p-1", -1), ("p+1", 1)):
         if any(
-            s.components.spectrum.allowed(s.components.p + change) != s.components.p for s in stages
+            s.components.spectrum.allowed(s.components.p + change) != s.components.p
+            for s in stages.values()
         ):
-            ranks[name] = _with_counts(sample, [max(1, p + change) for p in sample.counts])
-    ranks["equal"] = sample.ranks_by(z, to_weights(z.varying / np.where(z.varying, z.z_sd, 1)))
+            ranks[name] = _with_counts(
+                sample, {n: max(1, p + change) for n, p in sample.counts.items()}
+            )
+    if "equal" not in ranks:
+        spreads = np.where(z.varying & ~sample.design.scaled, z.z_sd, 1)
+        ranks["equal"] = sample.ranks_by(z, to_weights(z.varying / spreads))
     entropy_scores = sample.centred[0] @ _entropy_effects(sample)
     ranks["entropy"] = ranks_of(entropy_scores, 1e-12, sample.periods)
     return ranks
@@ -51,7 +59,7 @@ def spearman(first: Ints, second: Ints, periods: Ints | None) -> float:
     return float(a @ b / size) if size else float(np.array_equal(first, second))
 
 
-def _with_counts(sample: Sample, counts: list[int]) -> Ints:
+def _with_counts(sample: Sample, counts: dict[NodeName, int]) -> Ints:
     z = Standardised(sample.fitted.study.moments.as_stack(), sample.fitted.slope, sample.design)
     ranks: Ints = sample.ranks_by(z, refit(z, sample.design, counts).coefficients)[0]
     return ranks

@@ -11,6 +11,7 @@ from pcarank.core.moments import Moments, resampled_moments
 from pcarank.core.ranks import ranks_of
 from pcarank.messages.errors import DataError
 from pcarank.prepare.projection import pick_rows
+from pcarank.prepare.summary import extremes_of, widest
 from pcarank.support.arrays import Counts, Floats, Ints
 
 MOST_CELLS = 40_000_000
@@ -25,7 +26,8 @@ class Sample:
 
     def __init__(self, fitted: Fitted) -> None:
         self.fitted, study = fitted, fitted.study
-        self.design = replace(study.design, caps_count=True)
+        minmax = study.design.minmax and study.design.minmax._replace(extremes=self._extremes)
+        self.design = replace(study.design, caps_count=True, minmax=minmax)
         order, self.ranks = fitted.order_and_ranks
         self.rows = order[: len(self.ranks)]
         weights, panel = study.dataset.row_weights(), study.rows.panel
@@ -36,10 +38,8 @@ class Sample:
         has_weight = np.ones(len(owners), bool) if self.weights is None else self.weights > 0
         self.units: Ints = np.unique(owners[has_weight])
         self.unit_of: Ints = np.where(has_weight, np.searchsorted(self.units, owners), -1)
-        stage_count = 1 + len(fitted.parameters.dimensions)
-        self.counts = [
-            fitted.stages[k].components.p if k in fitted.stages else 1 for k in range(stage_count)
-        ]
+        self.counts = dict.fromkeys(fitted.weighing.nodes, 1)
+        self.counts |= {node: stage.components.p for node, stage in fitted.stages.items()}
 
     @staticmethod
     def check_size(fitted: Fitted) -> None:
@@ -53,14 +53,13 @@ class Sample:
     def centred(self) -> tuple[Floats, Floats]:
         """The rows' values less a typical row, and that row."""
         fitted, study = self.fitted, self.fitted.study
-        values = pick_rows(
-            study.table, study.roles.indicators, self.rows, fitted.standardiser.steps
-        )
+        values = pick_rows(study.values, self.rows, fitted.standardiser.directed)
         origin = np.median(values[:: max(1, len(values) // 1000)], axis=0)
         values -= origin
         standardiser = fitted.standardiser
-        effect = standardiser.factor * fitted.weighing.coefficients
-        fitted.check_unchanged(values @ effect + (origin - standardiser.centre) @ effect, self.rows)
+        effect = standardiser.factor * fitted.parameters.coefficients
+        at_origin = (origin - standardiser.centre) @ effect + fitted.parameters.intercepts[0]
+        fitted.check_unchanged(values @ effect + at_origin, self.rows)
         return values, origin
 
     @property
@@ -68,7 +67,7 @@ class Sample:
         """How many refits go in one stack. It depends on the shape alone, not on the threads."""
         n, m = len(self.rows), len(self.design.names)
         # Varimax works on several p × m arrays at once, which should stay in cache too.
-        largest = m * max(min(n, m), 3 * max(self.counts))
+        largest = m * max(min(n, m), 3 * max(self.counts.values()))
         # Over many rows, a stack shares the cost of their products, which outweighs all else.
         fitting = max(_STACK_CELLS, 10 * n * (not self._is_factored)) // largest
         return max(1, min(_LARGEST_STACK, fitting, _REPEAT_CELLS // n))
@@ -94,13 +93,24 @@ class Sample:
         scores = (z.factor * coefficients) @ self.centred[0].T
         return ranks_of(scores, z.tie_tolerance(coefficients), self.periods)
 
+    def _extremes(self, vectors: Floats) -> Floats:
+        """Over the rows of the fit, whichever of them a draw holds."""
+        assert self.design.minmax is not None
+        deviations, origin = self.centred
+        rows = deviations if self.weights is None else deviations[self.weights > 0]
+        flat = vectors.mT.reshape(-1, vectors.shape[-2])
+        step = max(1, _STACK_CELLS // len(flat))
+        blocks = (rows[start : start + step] @ flat.T for start in range(0, len(rows), step))
+        ends = reduce(widest, map(extremes_of, blocks)) + flat @ (origin - self.design.minmax.worst)
+        return np.reshape(ends, (2, *vectors.mT.shape[:-1]))
+
     @property
     def _is_factored(self) -> bool:
         return self.fitted.study.moments.comoment.is_factored
 
     def _slope(self, repeats: Counts) -> Floats:
         """A refit's largest distances matter only where no sd divides them out again."""
-        directions = self.fitted.study.steps.directions
+        directions = self.fitted.study.directions
         if self.design.scaled[directions.has_target].all():
             return self.fitted.slope
         deviations, origin = self.centred

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.core.methods import METHODS, to_weights
+from pcarank.analysis.naming import indicator_index
+from pcarank.core.methods import COMPARED_METHODS, to_weights
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.robustness import omissions
@@ -36,6 +37,7 @@ class Robustness(Immutable):
     top: int
     """The k of `share_top`."""
     _sample: Sample
+    _names: "pd.Index[Any]"
 
     def __init__(
         self, fitted: Fitted, draws: int, level: float, seed: int, top: int | None
@@ -53,7 +55,15 @@ class Robustness(Immutable):
         if top is None:
             top = 10 if len(sample.units) >= 50 else 5 if len(sample.units) >= 15 else 3
         top = whole_number("top", top, least=1)
-        vars(self).update(draws=draws, level=float(level), seed=seed, top=top, _sample=sample)
+        names = fitted.study.names
+        vars(self).update(draws=draws, level=float(level), seed=seed, top=top)
+        vars(self).update(_sample=sample, _names=names)
+
+    @cached_property
+    def labelled(self) -> "Robustness":
+        """The same tables, with indicators under their labels."""
+        study = self._sample.fitted.study
+        return _Labelled(self, indicator_index(study, True)) if study.spec.labels else self
 
     @table
     def ranks(self) -> pd.DataFrame:
@@ -157,7 +167,7 @@ class Robustness(Immutable):
         ]
         if len(self._draws.tracked) < len(sample.rows):
             notes.append(Note("notes.leading_rows_only", count=len(self._draws.tracked)))
-        if undetermined := [method for method in METHODS if method not in self._alternatives]:
+        if undetermined := [m for m in COMPARED_METHODS if m not in self._alternatives]:
             notes.append(Note("notes.methods_undetermined", methods=undetermined))
         if sample.fitted.z.varying.sum() > omissions.MOST_INDICATORS:
             notes.append(Note("notes.heaviest_indicators_only", count=omissions.MOST_INDICATORS))
@@ -176,9 +186,12 @@ class Robustness(Immutable):
     def _alternatives(self) -> dict[str, Ints]:
         return alternative_ranks(self._sample)
 
-    @property
-    def _names(self) -> "pd.Index[Any]":
-        return self._sample.fitted.study.names
-
     def _index(self, rows: Ints) -> "pd.Index[Any]":
         return self._sample.fitted.study.rows.index(self._sample.rows[rows])
+
+
+class _Labelled(Robustness):
+    def __init__(self, source: Robustness, names: "pd.Index[Any]") -> None:
+        """It shares the work that `source` has done."""
+        kept = ("draws", "level", "seed", "top", "_sample", "_draws", "_alternatives")
+        vars(self).update({key: getattr(source, key) for key in kept}, _names=names, labelled=self)

@@ -1,11 +1,12 @@
 """The options of a study, and the record of what was decided where they were silent."""
 
+from pcarank.spec.hierarchy import RANKING_COLUMNS
 from pcarank.spec.options import (
     CHOICES,
+    CN_REGIONS,
     EVERY_COLUMN,
     MOST_GRADES,
     OPTIONS,
-    RANKING_COLUMNS,
     READING,
     RULES,
     SHAPES,
@@ -18,6 +19,7 @@ from pcarank.spec.storage import load_spec, to_toml
 
 __all__ = [
     "CHOICES",
+    "CN_REGIONS",
     "EVERY_COLUMN",
     "MOST_GRADES",
     "OPTIONS",

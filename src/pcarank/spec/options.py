@@ -1,12 +1,14 @@
 """The options of a study: checked here, whichever interface they come from."""
 
-from collections.abc import Hashable, Mapping
+import os
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any
 
 from pcarank.messages import Text
-from pcarank.messages.errors import DataError, nearest, suggestion
+from pcarank.messages.errors import DataError, nearest
 from pcarank.spec.checks import (
     as_mapping,
     flag,
@@ -19,22 +21,38 @@ from pcarank.spec.checks import (
     some_text,
     whole_number,
 )
+from pcarank.spec.hierarchy import (
+    Dimensions,
+    branches,
+    check_weights,
+    checked_dimensions,
+    in_lasting_order,
+)
 
 Column = Hashable
 Direction = str | float | tuple[float, float]
 
 CHOICES = {
-    "method": ("abs", "squared", "oecd", "composite", "factor"),
+    "method": ("abs", "squared", "oecd", "composite", "factor", "sum", "equal"),
     "rotation": ("varimax", "none"),
     "convention": ("standard", "textbook", "mathmodels", "princomp"),
-    "missing": ("skip", "error", "mean", "median", "interpolate"),
+    "missing": ("skip", "error", "mean", "median", "interpolate", "group-mean"),
+    "scaling": ("zscore", "minmax"),
 }
+TRANSFORMS = ("log", "log1p", "none")
+CN_REGIONS = "cn-regions"
 SHAPES = ("table", "long", "periods-across", "units-across")
 RULES = ("kaiser", "elbow", "parallel", "all")
-RANKING_COLUMNS = ("rank", "score", "score_100", "grade")
 MOST_GRADES = 100
 EVERY_COLUMN = "*"
-_SINGLE_COLUMNS = ("id", "time", "row_weights", "series", "values")
+_SINGLE_COLUMNS = ("id", "time", "row_weights", "group", "series", "values")
+_DESCRIPTIONS = ("labels", "units", "definitions")
+_UNSAID_DEFAULTS = {
+    "keep_totals": False,
+    "unscaled": False,
+    "rescale_dimensions": True,
+    "scaling": "zscore",
+}
 _SIGN_MEANT_BY = {
     **dict.fromkeys(("+", "benefit", "positive", "max", "正向"), "+"),
     **dict.fromkeys(("-", "cost", "negative", "min", "负向", "逆向"), "-"),
@@ -85,8 +103,19 @@ class Spec:
     grades: int | tuple[float, ...] | None = None
     seed: int = 0
     directions: Mapping[Column, Direction] = field(default_factory=dict)
-    dimensions: Mapping[str, tuple[Column, ...]] = field(default_factory=dict)
+    dimensions: Dimensions = field(default_factory=dict)
     dimension_weights: Mapping[str, float] = field(default_factory=dict)
+    rescale_dimensions: bool = True
+    indicators: Any = field(default=None, compare=False)
+    """A path or a frame; once it is read, an `IndicatorSheet`."""
+    per: Mapping[Column, Column] = field(default_factory=dict)
+    transform: Mapping[Column, str] = field(default_factory=dict)
+    winsorize: float | str | None = None
+    scaling: str = "zscore"
+    group: Column | None = None
+    labels: Mapping[Column, str] = field(default_factory=dict)
+    units: Mapping[Column, str] = field(default_factory=dict)
+    definitions: Mapping[Column, str] = field(default_factory=dict)
     reading: ReadOptions = ReadOptions()
 
     @classmethod
@@ -99,13 +128,22 @@ class Spec:
                 checked[key] = _CHECKS[key](key, value)
         reading = ReadOptions(**{key: checked.pop(key) for key in READING if key in checked})
         spec = cls(**checked, reading=reading)
-        _check_dimension_weights(spec)
+        if spec.indicators is None:
+            check_weights(spec.dimensions, spec.dimension_weights)
         return spec
 
     @property
+    def dimension_members(self) -> list[Column]:
+        return [name for branch in branches(self.dimensions) for name in branch.columns]
+
+    @property
     def named_indicators(self) -> list[Column]:
-        members = (name for names in self.dimensions.values() for name in names)
-        return [*(self.columns or ()), *self.directions, *members]
+        """With their denominators, which are measured like them."""
+        treated = (*self.directions, *self.transform, *self.per, *self.per.values())
+        listed = (
+            getattr(self.indicators, "names", ()) if hasattr(self.indicators, "entries") else ()
+        )
+        return [*(self.columns or ()), *treated, *self.dimension_members, *listed]
 
     @property
     def given(self) -> dict[str, Any]:
@@ -118,10 +156,14 @@ class Spec:
         """The options that are set, as plain values that `Spec.of`, TOML and JSON take."""
         given = self.given
         given |= {key: str(given[key]) for key in _SINGLE_COLUMNS if isinstance(given[key], tuple)}
+        given["dimensions"] = in_lasting_order(self.dimensions)
+        # What a sheet said is among the other options once it has been applied.
+        is_path = isinstance(self.indicators, str | os.PathLike)
+        given["indicators"] = os.fspath(self.indicators) if is_path else None
         return {
             key: _plain(value)
             for key, value in given.items()
-            if value not in (None, (), {}) and (value is not False or key == "transpose")
+            if value not in (None, (), {}, _UNSAID_DEFAULTS.get(key))
         }
 
 
@@ -236,14 +278,28 @@ def _missing_codes(option: str, value: Any) -> dict[Column, tuple[float, ...]]:
     }
 
 
-def _dimensions(option: str, value: object) -> dict[str, tuple[Column, ...]]:
-    dimensions = {str(name): _columns(option, of) for name, of in as_mapping(option, value).items()}
-    for name, members in dimensions.items():
-        if name in RANKING_COLUMNS:
-            raise DataError("errors.reserved_dimension", name=name)
-        if not members:
-            raise DataError("errors.empty_dimension", name=name)
-    return dimensions
+def _winsorize(option: str, value: Any) -> float | str | None:
+    share = value
+    if isinstance(value, str):
+        typed = value.strip().lower().replace("％", "%")
+        if typed in ("jrc", "none"):
+            return typed if typed == "jrc" else None
+        with suppress(ValueError):
+            share = float(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    if not is_number(share) or not 0 <= share < 0.5:
+        raise DataError("steps.expected_winsorize", value=repr(value)[:80])
+    return float(share) or None
+
+
+def _sheet(option: str, value: object) -> object:
+    is_table = hasattr(value, "columns") or hasattr(value, "entries")
+    if not is_table and not isinstance(value, str | os.PathLike):
+        raise DataError("sheet.expected_sheet", value=repr(value)[:80])
+    return value
+
+
+def _by_column(check: Callable[[str, Any], Any]) -> Callable[[str, Any], dict[Column, Any]]:
+    return lambda key, value: {c: check(key, of) for c, of in as_mapping(key, value).items()}
 
 
 def _dimension_weights(option: str, value: object) -> dict[str, float]:
@@ -254,19 +310,6 @@ def _dimension_weights(option: str, value: object) -> dict[str, float]:
     return {str(name): float(weight) for name, weight in weights.items()}
 
 
-def _check_dimension_weights(spec: Spec) -> None:
-    if not spec.dimension_weights:
-        return
-    if not spec.dimensions:
-        raise DataError("errors.weights_without_dimensions")
-    for name in spec.dimension_weights:
-        if name not in spec.dimensions:
-            hint = suggestion(name, spec.dimensions)
-            raise DataError("errors.unknown_dimension", name=name, hint=hint)
-    if unweighted := [name for name in spec.dimensions if name not in spec.dimension_weights]:
-        raise DataError("errors.unweighted_dimensions", names=unweighted)
-
-
 READING = tuple(option.name for option in fields(ReadOptions))
 _CHECKS: dict[str, Any] = {
     **dict.fromkeys(_SINGLE_COLUMNS, _column),
@@ -275,7 +318,7 @@ _CHECKS: dict[str, Any] = {
     "seed": whole_number,
     "missing_codes": _missing_codes,
     "header_row": _header_row,
-    **dict.fromkeys(("transpose", "keep_totals"), flag),
+    **dict.fromkeys(("transpose", "keep_totals", "rescale_dimensions"), flag),
     **dict.fromkeys(("encoding", "delimiter"), some_text),
     "unscaled": lambda key, value: bool(value) if is_flag(value) else _columns(key, value),
     "directions": lambda key, value: {
@@ -284,7 +327,12 @@ _CHECKS: dict[str, Any] = {
     },
     "components": _components,
     "grades": _grades,
-    "dimensions": _dimensions,
+    "indicators": _sheet,
+    "per": _by_column(_column),
+    "transform": _by_column(lambda key, value: one_of_any_case(key, value, TRANSFORMS)),
+    "winsorize": _winsorize,
+    **dict.fromkeys(_DESCRIPTIONS, _by_column(some_text)),
+    "dimensions": checked_dimensions,
     "dimension_weights": _dimension_weights,
     "sheet": _sheets,
     "shape": lambda key, value: one_of_any_case(key, value, SHAPES),

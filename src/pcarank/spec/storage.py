@@ -30,8 +30,8 @@ def _on_one_line(array: re.Match[str]) -> str:
 def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
     """The checked options of a TOML study, to pass on as `evaluate(**load_spec(path))`.
 
-    Its `data`, if any, is taken relative to the TOML file. Give other `data` to apply the study to
-    that, without what was inferred about the reading of its own file.
+    Its `data` and `indicators` are relative to the TOML file. Give other `data` to apply the study
+    to that, without what was inferred about the reading of its own file.
     """
     path = Path(path)
     with error_source(str(path)):
@@ -53,6 +53,8 @@ def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
         if not is_list(inferred):
             raise DataError("errors.expected_list", option="inferred", value=repr(inferred))
         Spec.of(**options)
+        if "indicators" in options:
+            options["indicators"] = path.parent / some_text("indicators", options["indicators"])
         if own is not None:
             paths = [
                 path.parent / some_text("data", one)

@@ -1,6 +1,7 @@
 """Values as people write them: in a file's cell, and as a label in any output."""
 
 import datetime
+from typing import Any
 
 import pandas as pd
 
@@ -47,3 +48,9 @@ def quoted(text: str) -> str:
 def numbered(prefix: str, count: int) -> "pd.Index[str]":
     """PC1, PC2 and so on."""
     return pd.Index([f"{prefix}{number}" for number in range(1, count + 1)])
+
+
+def name_index(names: list[Any], title: str) -> "pd.Index[Any]":
+    """A name that is a tuple stays one name."""
+    index: pd.Index[Any] = pd.Index(names, name=title, tupleize_cols=False)
+    return index

@@ -23,11 +23,13 @@ from pcarank.robustness import Robustness
 def compose(
     analysis: Analysis, robustness: Robustness | None, lang: Lang, limits: SizeLimits
 ) -> Report:
+    analysis, robustness = analysis.labelled, robustness and robustness.labelled
     draft = Draft(analysis, robustness, lang, limits)
     add_findings(draft)
     add_methods(draft)
     add_indicators(draft)
-    (add_dimensions if analysis.spec.dimensions else add_components)(draft)
+    if analysis.method != "equal":
+        (add_dimensions if analysis.spec.dimensions else add_components)(draft)
     add_weights(draft)
     add_ranking(draft)
     if robustness is not None:
@@ -37,4 +39,9 @@ def compose(
     subtitle = term("size", rows=analysis.n_rows, indicators=len(analysis.weights))
     if source:
         subtitle = term("sourced", source=source, size=subtitle)
-    return Report(lang, draft.words(term("title")), draft.words(subtitle), draft.blocks)
+    return Report(
+        lang,
+        draft.words(term("title_equal" if analysis.method == "equal" else "title")),
+        draft.words(subtitle),
+        draft.blocks,
+    )

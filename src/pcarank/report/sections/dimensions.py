@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from pcarank.analysis import Analysis, ComponentTables
+from pcarank.analysis import Analysis, ComponentTables, StageTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
 from pcarank.export.tables import Style
 from pcarank.messages import Text
@@ -19,6 +19,7 @@ from pcarank.report.sections.loadings import (
 )
 from pcarank.report.sections.readings import kept, says, suitability
 from pcarank.report.wording import names, quoted, term, valued
+from pcarank.spec.hierarchy import branches
 
 _MOST_STAGES = 30
 
@@ -27,8 +28,9 @@ def add_dimensions(draft: Draft) -> None:
     analysis = draft.analysis
     stages, across = analysis.stages, analysis.across_dimensions
     draft.heading("components")
-    dimensions = analysis.dimension_weights.index
-    unanalysed = dimensions[~dimensions.isin(list(stages))]
+    tree = analysis.hierarchy
+    is_given = tree["parent"][_has_given_weight(analysis)].dropna()
+    unanalysed = tree.index[~tree.index.isin([*stages, *is_given])]
     alone = [says("unanalysed", names=names(unanalysed))] if len(unanalysed) else []
     draft.paragraph(says("staged"), *alone)
     every = list(stages.items())
@@ -40,24 +42,30 @@ def add_dimensions(draft: Draft) -> None:
         _variance(draft, every)
     if stages:
         draft.subheading("within")
-        within = analysis.weights_by_dimension["within"].droplevel(0)
-        for name, tables in list(stages.items())[:_MOST_STAGES]:
-            _stage(draft, tables, within[tables.variances.index], name)
+        # From the lowest level up, as they were computed.
+        levels = tree["level"]
+        for name in sorted(stages, key=lambda name: -levels[name])[:_MOST_STAGES]:
+            _stage(draft, stages[name], name)
         if len(stages) > _MOST_STAGES:
             draft.paragraph(says("first_stages", count=_MOST_STAGES, total=len(stages)))
     if across is not None:
         draft.subheading("across")
-        _stage(draft, across, analysis.dimension_weights, None)
+        _stage(draft, across, None)
 
 
 def stage_suitability(analysis: Analysis) -> Iterator[Text]:
     tests = {name: tables.adequacy for name, tables in analysis.stages.items()}
     kmo = pd.Series({name: test.kmo for name, test in tests.items()}, dtype=float)
     p = pd.Series({name: test.bartlett_p for name, test in tests.items()}, dtype=float)
+    # The KMO of two indicators is always 0.5, so their correlation is the only evidence.
+    pairs = [name for name, test in tests.items() if test.bartlett_df == 1]
+    kmo = kmo.mask(kmo.index.isin(pairs))
     if (passed := (kmo >= LOW_KMO) & (p <= HIGH_P)).any():
         yield says("stages_suit", names=valued(kmo[passed], Style.STATISTIC))
     if (low := kmo < LOW_KMO).any():
         yield says("stages_low_kmo", names=valued(kmo[low], Style.STATISTIC))
+    if r := {n: analysis.stages[n].correlation.to_numpy()[0, 1] for n in pairs if p[n] <= HIGH_P}:
+        yield says("stages_pairs", names=valued(pd.Series(r), Style.STATISTIC))
     if (p > HIGH_P).any():
         yield says("stages_uncorrelated", names=names(p.index[p > HIGH_P]))
     if p.isna().any():
@@ -65,8 +73,8 @@ def stage_suitability(analysis: Analysis) -> Iterator[Text]:
     if analysis.across_dimensions is not None:
         yield says("across_tested")
         yield from suitability(analysis.across_dimensions.adequacy)
-    elif analysis.spec.dimension_weights:
-        yield says("weights_given")
+    if given := analysis.spec.dimension_weights:
+        yield says("weights_given" if len(given) == len(analysis.hierarchy) else "some_given")
 
 
 def _overview(draft: Draft, stages: Sequence[tuple[str, ComponentTables]]) -> None:
@@ -98,9 +106,13 @@ def _variance(draft: Draft, stages: Sequence[tuple[str, ComponentTables]]) -> No
     draft.paragraph(says("stage_shares", table=table, low=min(shares)))
 
 
-def _stage(
-    draft: Draft, tables: ComponentTables, weights: "pd.Series[float]", dimension: str | None
-) -> None:
+def _has_given_weight(analysis: Analysis) -> list[bool]:
+    spec = analysis.spec
+    return [branch.name in spec.dimension_weights for branch in branches(spec.dimensions)]
+
+
+def _stage(draft: Draft, tables: StageTables, dimension: str | None) -> None:
+    weights = tables.weights
     loadings = strengths = tables.rotated_loadings
     notes = [says("by_pca"), *[says("by_varimax")] * tables.is_rotated]
     if rotates_eigenvectors(draft):
@@ -109,10 +121,10 @@ def _stage(
         strengths = as_correlations(tables, loadings)
     cells, more_notes = component_columns(draft, loadings, strengths)
     columns = [
-        draft.column("dimension" if dimension is None else "indicator", weights.index, Style.TEXT),
+        draft.column(str(weights.index.name), weights.index, Style.TEXT),
         *cells,
         draft.column("communality", held_shares(tables), Style.STATISTIC),
-        draft.column("dimension_weight" if dimension is None else "within", weights, Style.PRECISE),
+        draft.column("stage_weight", weights, Style.PRECISE),
     ]
     key, name = "across" if dimension is None else "stage", quoted(dimension)
     table = draft.table(key, columns, *notes, *more_notes, weights=weights, name=name)

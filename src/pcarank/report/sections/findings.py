@@ -7,6 +7,7 @@ from pcarank.analysis.standing import standing
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.dimensions import stage_suitability
+from pcarank.report.sections.hierarchy import depth_of, dimensions_at
 from pcarank.report.sections.periods import movers
 from pcarank.report.sections.readings import (
     heaviest_and_lightest,
@@ -17,6 +18,7 @@ from pcarank.report.sections.readings import (
 )
 from pcarank.report.sections.robustness import stability
 from pcarank.report.sections.weights import weight_readings
+from pcarank.report.wording import listed
 
 
 def add_findings(draft: Draft) -> None:
@@ -27,11 +29,11 @@ def add_findings(draft: Draft) -> None:
     if analysis.time is not None:
         found.append([*movers(analysis)])
     if analysis.spec.dimensions:
-        found.append([*heaviest_and_lightest(analysis.dimension_weights, "dimensions")])
+        found.append([*heaviest_and_lightest(dimensions_at(analysis, 1)["weight"], "dimensions")])
     found.append([*weight_readings(analysis)])
-    if analysis.spec.dimensions:
+    if analysis.method != "equal" and analysis.spec.dimensions:
         found.append([*stage_suitability(analysis)])
-    else:
+    elif analysis.method != "equal":
         found.append([*suitability(analysis.adequacy), kept(analysis)])
     if robustness is not None:
         found.append([*stability(robustness)])
@@ -49,6 +51,9 @@ def _scope(analysis: Analysis) -> Iterator[Text]:
     else:
         units, periods = len(analysis.rank_changes), analysis.n_periods
         yield says("scope_panel", units=units, periods=periods, rows=ranked, indicators=count)
-    if analysis.spec.dimensions:
+    if (depth := depth_of(analysis)) > 1:
+        counts = [len(dimensions_at(analysis, level + 1)) for level in range(depth)]
+        yield says("scope_levels", levels=depth + 1, counts=listed([*counts, count], depth + 1))
+    elif depth:
         yield says("scope_dimensions", count=len(analysis.spec.dimensions))
     yield says("relative")

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pcarank.analysis import Analysis
 from pcarank.export.cells import label, number
 from pcarank.export.phrases import direction_names
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
+from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import quoted, term
+from pcarank.spec.hierarchy import level_name
 
 _MOST_CORRELATED = 1000
 _STRONGEST_PAIRS = 15
@@ -24,6 +27,7 @@ def add_indicators(draft: Draft) -> None:
     draft.subheading("system")
     _system(draft)
     draft.subheading("descriptives")
+    _changes(draft)
     _descriptives(draft)
     draft.subheading("correlation")
     count = int((~draft.analysis.indicators["constant"]).sum())
@@ -39,21 +43,29 @@ def indicator_column(draft: Draft, table: "pd.DataFrame | pd.Series[float]") -> 
 
 
 def _system(draft: Draft) -> None:
-    indicators = draft.analysis.indicators
+    analysis = draft.analysis
+    order, depth = system_order(analysis), depth_of(analysis)
+    indicators = analysis.indicators.iloc[order]
     kinds = indicators["direction"]
     columns = [
-        draft.column("number", np.arange(len(indicators)) + 1, Style.COUNT),
-        indicator_column(draft, indicators),
-        draft.column("direction", direction_names(indicators, draft.lang), Style.TEXT),
+        named_column(level_heading(draft, level + 1), indicators[level_name(level)], Style.TEXT)
+        for level in range(depth)
     ]
-    if "dimension" in indicators:
-        columns.insert(2, draft.column("dimension", indicators["dimension"], Style.TEXT))
+    columns += [
+        draft.column("number", np.arange(len(indicators)) + 1, Style.COUNT),
+        named_column(level_heading(draft, depth + 1), indicators.index, Style.TEXT),
+    ]
+    shown = ["column", "unit", "per", "definition"]
+    columns += [draft.column(k, indicators[k], Style.TEXT) for k in shown if k in indicators]
+    columns.append(draft.column("direction", direction_names(indicators, draft.lang), Style.TEXT))
     treatments = np.where(indicators["scaled"], "scaled", "unscaled")
     treatments = np.where(indicators["constant"], "constant", treatments)
     if (treatments != "scaled").any():
         worded = {kind: draft.words(term(kind)) for kind in set(treatments)}
         columns.append(draft.column("treatment", [worded[k] for k in treatments], Style.TEXT))
-    table = draft.table("system", columns, labels=2, weights=draft.analysis.weights)
+    weights = analysis.weights.iloc[order]
+    columns.append(draft.column("weight", weights, Style.PRECISE))
+    table = draft.table("system", columns, labels=depth + 2, spanned=depth, weights=weights)
     counts = kinds.value_counts()
     present = [kind for kind in ("benefit", "cost", "target", "interval") if kind in counts]
     if present == ["benefit"]:
@@ -61,6 +73,23 @@ def _system(draft: Draft) -> None:
         return
     parts = [says(f"count_{kind}", count=counts[kind]) for kind in present]
     draft.paragraph(says("system", table=table, count=len(kinds), kinds=parts))
+
+
+def _changes(draft: Draft) -> None:
+    changed = draft.analysis.changed
+    if not _is_treated(draft.analysis):
+        return
+    changed = changed[changed.any(axis=1)]
+    columns = [indicator_column(draft, changed)]
+    columns += [
+        draft.column(f"by_{step}", n.where(n > 0), Style.COUNT) for step, n in changed.items()
+    ]
+    table = draft.table("changed", columns, weights=draft.analysis.weights[changed.index])
+    draft.paragraph(says("changed", table=table, count=len(changed)))
+
+
+def _is_treated(analysis: Analysis) -> bool:
+    return bool(analysis.changed.drop(columns="missing", errors="ignore").any(axis=None))
 
 
 def _descriptives(draft: Draft) -> None:
@@ -74,7 +103,7 @@ def _descriptives(draft: Draft) -> None:
     ]
     if found["gaps"].any():
         columns.append(draft.column("gaps", found["gaps"], Style.COUNT))
-    notes = [says("own_units")]
+    notes = [says("as_prepared" if _is_treated(analysis) else "own_units")]
     if analysis.spec.row_weights is not None:
         notes.append(says("weighted_moments"))
     if is_filled := found["gaps"].any() and analysis.spec.missing != "skip":
@@ -141,7 +170,8 @@ def _matrix(draft: Draft, correlation: pd.DataFrame) -> list[Column]:
     rows = headings = [label(name) for name in correlation.index]
     matrix = correlation.to_numpy()
     if not draft.limits.is_workbook:
-        places = draft.analysis.indicators.index.get_indexer(correlation.index)
+        numbered = draft.analysis.indicators.index[system_order(draft.analysis)]
+        places = numbered.get_indexer(correlation.index)
         headings = [f"({place + 1})" for place in places]
         rows = [f"{heading} {name}" for heading, name in zip(headings, rows, strict=True)]
         matrix = np.where(np.tri(len(rows), dtype=bool), matrix, np.nan)

@@ -11,33 +11,43 @@ from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
+from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_heading
 from pcarank.report.sections.loadings import component_columns
 from pcarank.report.sections.readings import ROUNDING, extremes, says
 from pcarank.report.sections.rows import (
     RANKING_STYLES,
     add_row_table,
-    lists_dimensions_apart,
+    levels_listed_apart,
 )
-from pcarank.report.wording import listed, quoted, row_name, row_names, valued
+from pcarank.report.wording import listed, names, quoted, row_name, row_names, valued
 
 _MOST_DIMENSIONS_READ = 12
+_MOST_DIMENSIONS_IN_A_TABLE, _MOST_TABLES = 8, 6
 
 
 def add_makeup(draft: Draft, latest: Standing) -> None:
     analysis = draft.analysis
     if analysis.spec.dimensions:
         sentences = []
-        if lists_dimensions_apart(draft):
-            frame = analysis.ranking[["rank", *analysis.spec.dimensions]]
-            table = add_row_table(draft, "dimension_scores", frame, RANKING_STYLES)
-            sentences.append(says("dimension_scores", table=table))
+        for level in levels_listed_apart(draft):
+            dimensions, heading = dimensions_at(analysis, level).index, level_heading(draft, level)
+            key = "dimension_scores" if depth_of(analysis) == 1 else "level_scores"
+            # Tables of about equal width, each of which fits a page.
+            count = -(-len(dimensions) // _MOST_DIMENSIONS_IN_A_TABLE)
+            for some in np.array_split(dimensions.to_numpy(), count)[:_MOST_TABLES]:
+                table = add_row_table(
+                    draft, key, analysis.ranking[["rank", *some]], RANKING_STYLES, level=heading
+                )
+                sentences.append(says("scores_of", table=table, names=names(pd.Index(some))))
         draft.paragraph(*sentences, *_best_by_dimension(analysis, latest))
         draft.figure("profile")
-    else:
+    elif analysis.method != "equal":
         _component_scores(draft)
     parts = analysis.contributions_at([latest.start]).iloc[0]
     leader, noise = row_name(latest.rows.index, 0), ROUNDING * parts.abs().max()
-    sentences = [says("contributions")]
+    sentences = [
+        says("contributions" if analysis.spec.scaling == "zscore" else "contributions_minmax")
+    ]
     for key, sign in (("lifted", 1), ("lowered", -1)):
         if latest.rows["rank"].iloc[-1] > 1 and len(signed := (sign * parts)[sign * parts > noise]):
             largest = sign * extremes(signed, 3 if sign > 0 else 1)
@@ -56,7 +66,9 @@ def add_makeup(draft: Draft, latest: Standing) -> None:
 
 def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
     rows, best = latest.rows, []
-    dimensions = [name for name in analysis.spec.dimensions if np.ptp(rows[name].to_numpy()) > 0]
+    dimensions = [
+        name for name in dimensions_at(analysis, 1).index if np.ptp(rows[name].to_numpy()) > 0
+    ]
     for name in dimensions[:_MOST_DIMENSIONS_READ]:
         scores = rows[name].to_numpy()
         leaders = row_names(rows.index[scores >= scores.max() - ROUNDING])
@@ -76,7 +88,7 @@ def _component_scores(draft: Draft) -> None:
     if analysis.n_rows > limits.rows or analysis.n_rows * analysis.n_components > MOST_CELLS:
         return
     for method, key in (("composite", "component_scores"), ("factor", "factor_scores")):
-        if limits.is_workbook or analysis.method == method:
+        if limits.is_workbook or analysis.method.replace("sum", "factor") == method:
             frame = getattr(analysis, key)
             cells, notes = component_columns(draft, frame)
             draft.paragraph(says(key, table=_in_input_order(draft, key, frame, cells, *notes)))

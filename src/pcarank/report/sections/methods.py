@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
+from pcarank.core.methods import BLENDING_METHODS
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
-from pcarank.report.wording import listed, names, phrases, quoted
+from pcarank.report.sections.hierarchy import depth_of
+from pcarank.report.sections.preparation import add_preparation, divisor, summed_value
+from pcarank.report.wording import listed, phrases
 from pcarank.version import __version__
 
 _says = phrases("report_methods")
@@ -16,81 +19,31 @@ def add_methods(draft: Draft) -> None:
     analysis = draft.analysis
     spec = analysis.spec
     draft.heading("methods")
-    draft.paragraph(
-        _says("software", version=__version__, method=_says(f"name_{spec.method}")),
-        _says(f"convention_{spec.convention}"),
-    )
-    draft.subheading("preparation")
-    draft.paragraph(*_sample(analysis))
-    _directions(draft)
-    _standardisation(draft)
-    draft.subheading("extraction")
-    stages = [*analysis.stages.values(), analysis.across_dimensions]
+    if spec.method == "equal":
+        draft.paragraph(_says("software_equal", version=__version__))
+    else:
+        draft.paragraph(
+            _says("software", version=__version__, method=_says(f"name_{spec.method}")),
+            _says(f"convention_{spec.convention}"),
+        )
+    add_preparation(draft)
     analyses: list[ComponentTables] = [analysis]
     if spec.dimensions:
-        analyses = [stage for stage in stages if stage is not None]
-        draft.paragraph(_says("by_dimension"))
+        analyses = [s for s in (*analysis.stages.values(), analysis.across_dimensions) if s]
     is_rotated = any(tables.is_rotated for tables in analyses)
-    _extraction(draft)
-    _rotation(draft, is_rotated)
+    if spec.method != "equal":
+        draft.subheading("extraction")
+        if spec.dimensions:
+            draft.paragraph(_says("by_dimension"))
+        _extraction(draft)
+        _rotation(draft, is_rotated)
     draft.subheading("scoring")
     if spec.dimensions:
-        draft.paragraph(_says("within_dimension"))
-    (_blend_scores if spec.method in ("composite", "factor") else _weigh)(draft, is_rotated)
+        draft.paragraph(_says("within_lowest" if depth_of(analysis) > 1 else "within_dimension"))
+    (_blend_scores if spec.method in BLENDING_METHODS else _weigh)(draft, is_rotated)
     if spec.dimensions:
         _across_dimensions(draft)
     _ranks(draft)
-
-
-def _sample(analysis: Analysis) -> Iterator[Text]:
-    yield _says("notation", rows=analysis.n_fitted, indicators=len(analysis.weights))
-    if analysis.time is not None:
-        yield _says("panel", time=quoted(analysis.time))
-    n_missing, missing = int(analysis.descriptives["gaps"].sum()), analysis.spec.missing
-    if n_missing and missing != "skip":
-        yield _says(f"filled_{missing}")
-    if skipped := analysis.n_rows - analysis.ranking["rank"].count():
-        yield _says("skipped", count=skipped)
-    if analysis.n_fitted < analysis.n_rows - skipped:
-        yield _says("weightless")
-    if not n_missing:
-        yield _says("none_missing")
-    if (constant := analysis.indicators["constant"]).any():
-        yield _says("constant", names=names(constant.index[constant]))
-
-
-def _directions(draft: Draft) -> None:
-    directions = draft.analysis.indicators["direction"]
-    if (directions == "benefit").all():
-        draft.paragraph(_says("all_benefits"))
-        return
-    opening = [_says("directed"), *[_says("benefits")] * bool((directions == "benefit").any())]
-    distances = {"target": r"\abs{x_ij − t_j}", "interval": r"\max(L_j − x_ij, 0, x_ij − H_j)"}
-    for kind in ("cost", "target", "interval"):
-        if len(members := directions.index[directions == kind]):
-            draft.paragraph(*opening, _says(kind, names=names(members)))
-            opening = []
-            has_target = r"y_ij = 1 − \frac{d_ij}{\max_i d_ij}, \quad d_ij = "
-            draft.equation(has_target + distances[kind] if kind in distances else "y_ij = −x_ij")
-
-
-def _standardisation(draft: Draft) -> None:
-    analysis = draft.analysis
-    scaled, weights = analysis.indicators["scaled"], analysis.spec.row_weights
-    weight = "" if weights is None else "ω_i "
-    mean = rf"\bar{{y}}_j = \frac{{1}}{{n}} \sum_{{i=1}}^n{{{weight}y_ij}}"
-    opening = [] if weights is None else [_says("row_weights", column=quoted(weights))]
-    if scaled.any():
-        squares = rf"\sum_{{i=1}}^n{{{weight}(y_ij − \bar{{y}}_j)^2}}"
-        sd = rf"s_j = \sqrt{{\frac{{1}}{{{_divisor(analysis)}}} {squares}}}"
-        draft.paragraph(*opening, _says("standardised"))
-        draft.equation(rf"z_ij = \frac{{y_ij − \bar{{y}}_j}}{{s_j}}, \quad {mean}, \quad {sd}")
-        opening = []
-    if not scaled.all():
-        centres = CONVENTIONS[analysis.spec.convention].centres_unscaled
-        which = names(scaled.index[~scaled]) if scaled.any() else _says("every_indicator")
-        draft.paragraph(*opening, _says("centred" if centres else "uncentred", names=which))
-        draft.equation(rf"z_ij = y_ij − \bar{{y}}_j, \quad {mean}" if centres else "z_ij = y_ij")
 
 
 def _extraction(draft: Draft) -> None:
@@ -104,7 +57,7 @@ def _extraction(draft: Draft) -> None:
     draft.paragraph(*tests, _says("decomposed", matrix=_says(f"matrix_{matrix}")))
     weight = "" if spec.row_weights is None else "ω_i "
     products = rf"\sum_{{i=1}}^n{{{weight}z_ij z_il}}"
-    draft.equation(rf"r_jl = \frac{{1}}{{{_divisor(analysis)}}} {products}, \quad R u_k = λ_k u_k")
+    draft.equation(rf"r_jl = \frac{{1}}{{{divisor(analysis)}}} {products}, \quad R u_k = λ_k u_k")
     signs = "signs_first" if convention.first_entry_signs else "signs_sum"
     draft.paragraph(_says(signs), _says("derived"))
     draft.equation(
@@ -140,7 +93,11 @@ def _rotation(draft: Draft, is_rotated: bool) -> None:
 
 
 def _weigh(draft: Draft, is_rotated: bool) -> None:
-    spec = draft.analysis.spec
+    spec, weighted_sum = draft.analysis.spec, _weighted_sum(draft.analysis)
+    if spec.method == "equal":
+        draft.paragraph(_says("method_equal"))
+        draft.equation(rf"{weighted_sum}, \quad w_j = \frac{{1}}{{m}}")
+        return
     convention = CONVENTIONS[spec.convention]
     letter = "b" if is_rotated else "u" if convention.rotates_eigenvectors_as_in_r else "a"
     share = "v_k" if is_rotated and not convention.weighs_by_unrotated_shares else "η_k"
@@ -152,14 +109,18 @@ def _weigh(draft: Draft, is_rotated: bool) -> None:
     draft.paragraph(_says(f"method_{spec.method}"))
     draft.equation(rf"g_j = {importance}, \quad w_j = \frac{{g_j}}{{\sum_{{l=1}}^m{{g_l}}}}")
     draft.paragraph(_says("weighted_sum"))
-    draft.equation(r"S_i = \sum_{j=1}^m{w_j z_ij}")
+    draft.equation(weighted_sum)
+
+
+def _weighted_sum(analysis: Analysis) -> str:
+    return rf"S_i = \sum_{{j=1}}^m{{w_j {summed_value(analysis)}}}"
 
 
 def _blend_scores(draft: Draft, is_rotated: bool) -> None:
     spec = draft.analysis.spec
     convention = CONVENTIONS[spec.convention]
     share, score, last = "λ_k", "F_ik", "p"
-    if spec.method == "factor":
+    if spec.method != "composite":
         draft.paragraph(_says("factor_scores"))
         if not is_rotated:
             draft.equation(r"f_ik = \frac{F_ik}{\sqrt{λ_k}}")
@@ -171,19 +132,42 @@ def _blend_scores(draft: Draft, is_rotated: bool) -> None:
         share = "v_k" if is_rotated and not convention.factor_by_unrotated_shares else share
     elif convention.composite_over_all_components:
         last = "m"
+    # Under min-max scaling this sum only gives the weights.
+    is_minmax = spec.scaling == "minmax"
+    symbol, total = "G_i" if is_minmax else "S_i", rf"\sum_{{k=1}}^{last}{{{share}}}"
+    blend = rf"\frac{{\sum_{{k=1}}^p{{{share} {score}}}}}{{{total}}}"
     draft.paragraph(_says(f"method_{spec.method}"))
-    total = rf"\sum_{{k=1}}^{last}{{{share}}}"
-    draft.equation(rf"S_i = \frac{{\sum_{{k=1}}^p{{{share} {score}}}}}{{{total}}}")
+    draft.equation(f"{symbol} = " + (r"\sum_{k=1}^p{f_ik}" if spec.method == "sum" else blend))
     draft.paragraph(_says("implied_weights"))
-    draft.equation(r"S_i = \sum_{j=1}^m{c_j z_ij}, \quad w_j = \frac{c_j}{\sum_{l=1}^m{\abs{c_l}}}")
+    weight = r"w_j = \frac{c_j}{\sum_{l=1}^m{\abs{c_l}}}"
+    draft.equation(rf"{symbol} = \sum_{{j=1}}^m{{c_j z_ij}}, \quad {weight}")
+    if is_minmax:
+        draft.paragraph(_says("weighted_sum"))
+        draft.equation(_weighted_sum(draft.analysis))
 
 
 def _across_dimensions(draft: Draft) -> None:
     analysis = draft.analysis
-    source = "alone" if analysis.across_dimensions is None else "analysed"
-    source = "given" if analysis.spec.dimension_weights else source
-    draft.paragraph(_says("dimension_scores"), _says(f"across_{source}"))
-    draft.equation(r"S_i = \sum_{h=1}^q{W_h \frac{D_ih − \bar{D}_h}{σ_h}}")
+    spec = analysis.spec
+    scaling = spec.scaling if spec.rescale_dimensions else "unscaled"
+    source = "equal" if spec.method == "equal" else "analysed"
+    if spec.dimension_weights:
+        is_all = len(spec.dimension_weights) == len(analysis.hierarchy)
+        source = "given" if is_all else "partly_given"
+    elif depth_of(analysis) == 1 and analysis.across_dimensions is None:
+        source = "alone"
+    sentences = [
+        _says("dimension_scores"),
+        _says(f"dimensions_{scaling}"),
+        _says(f"across_{source}"),
+    ]
+    draft.paragraph(*sentences, _says("upwards" if depth_of(analysis) > 1 else "overall"))
+    value = {
+        "zscore": r"\frac{D_ih − \bar{D}_h}{σ_h}",
+        "minmax": r"\frac{D_ih − \min_l D_lh}{\max_l D_lh − \min_l D_lh}",
+        "unscaled": "D_ih",
+    }[scaling]
+    draft.equation(rf"S_i = \sum_{{h=1}}^q{{W_h {value}}}")
     draft.paragraph(_says("final_weights"))
 
 
@@ -199,7 +183,3 @@ def _ranks(draft: Draft) -> None:
     elif spec.grades:
         cuts = [f"{cut:g}" for cut in spec.grades]
         draft.paragraph(_says("grades_cut", cuts=listed(cuts, len(cuts)), count=len(cuts) + 1))
-
-
-def _divisor(analysis: Analysis) -> str:
-    return "n − 1" if CONVENTIONS[analysis.spec.convention].ddof else "n"

@@ -8,13 +8,14 @@ from pcarank.analysis.standing import Standing, standing
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
+from pcarank.report.sections.hierarchy import dimensions_at
 from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods
 from pcarank.report.sections.readings import ROUNDING, leaders_and_last, says
 from pcarank.report.sections.rows import (
     RANKING_STYLES,
     add_row_table,
-    lists_dimensions_apart,
+    levels_listed_apart,
 )
 from pcarank.report.wording import term
 
@@ -41,8 +42,8 @@ def _ranking(draft: Draft, latest: Standing) -> None:
     ranking = draft.analysis.ranking
     skipped = len(ranking) - ranking["rank"].count()
     notes = [says("unranked", count=skipped)] if skipped else []
-    if lists_dimensions_apart(draft):
-        ranking = ranking.drop(columns=list(draft.analysis.spec.dimensions))
+    for level in levels_listed_apart(draft):
+        ranking = ranking.drop(columns=dimensions_at(draft.analysis, level).index)
     table = add_row_table(draft, "ranking", ranking, RANKING_STYLES, *notes)
     draft.paragraph(says("ranking", table=table), *leaders_and_last(latest), *_zero(draft, latest))
 
@@ -50,7 +51,8 @@ def _ranking(draft: Draft, latest: Standing) -> None:
 def _zero(draft: Draft, latest: Standing) -> Iterator[Text]:
     analysis = draft.analysis
     # Uncentred indicators move the mean score away from zero.
-    if analysis.spec.convention != "mathmodels" or analysis.indicators["scaled"].all():
+    is_centred = analysis.spec.convention != "mathmodels" or analysis.indicators["scaled"].all()
+    if is_centred and analysis.spec.scaling == "zscore":
         scores = latest.rows["score"]
         above = int((scores > ROUNDING * scores.abs().max()).sum())
         if latest.rows["rank"].iloc[-1] > 1:

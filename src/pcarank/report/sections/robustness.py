@@ -33,6 +33,7 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
             seed=robustness.seed,
             level=_level(robustness),
         ),
+        *[_says("steps_fixed")] * (len(draft.analysis.changed.columns) > 0),
         _says("meaning"),
     )
     if robustness.notes:

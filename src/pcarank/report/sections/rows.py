@@ -9,6 +9,7 @@ from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import Draft, named_column
+from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import term
 
@@ -27,7 +28,7 @@ def add_row_table(
     frame: pd.DataFrame,
     styles: dict[str, Style],
     *notes: Text,
-    **params: object,
+    **params: Any,
 ) -> Reference:
     """A table in the ranking's order; of a panel that is too long, its last period.
 
@@ -49,7 +50,7 @@ def add_row_table(
         for name, style in styles.items()
         if name in frame
     ]
-    dimensions = draft.analysis.spec.dimensions
+    dimensions = draft.analysis.hierarchy.index if draft.analysis.spec.dimensions else ()
     carried = [name for name in frame.columns if name not in styles and name not in dimensions]
     others = [name for name in frame.columns if name in dimensions]
     group = draft.words(term("group_dimensions"))
@@ -59,13 +60,18 @@ def add_row_table(
         notes += (says("first_stages", count=len(shown), total=len(others)),)
     columns[:0] = labels
     columns += [named_column(name, frame[name], _style_of(frame[name])) for name in carried]
-    return draft.table(key, columns, *notes, labels=len(labels), sortable=True, period=period)
+    return draft.table(
+        key, columns, *notes, labels=len(labels), sortable=True, period=period, **params
+    )
 
 
 def _style_of(carried: "pd.Series[Any]") -> Style:
     return Style.MEASURE if carried.dtype.kind == "f" else Style.TEXT
 
 
-def lists_dimensions_apart(draft: Draft) -> bool:
-    count = len(draft.analysis.spec.dimensions)
-    return count > _MOST_DIMENSIONS_BESIDE_RANKS and not draft.limits.is_workbook
+def levels_listed_apart(draft: Draft) -> list[int]:
+    """Those whose scores have no room beside the ranks."""
+    if draft.limits.is_workbook:
+        return []
+    first = 1 if len(draft.analysis.spec.dimensions) > _MOST_DIMENSIONS_BESIDE_RANKS else 2
+    return list(range(first, depth_of(draft.analysis) + 1))

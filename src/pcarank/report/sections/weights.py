@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.core.methods import BLENDING_METHODS
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.draft import Draft
+from pcarank.report.draft import Draft, named_column
+from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_heading, system_order
 from pcarank.report.sections.indicators import indicator_column
+from pcarank.report.sections.preparation import summed_value
 from pcarank.report.sections.readings import heaviest_and_lightest, says
+from pcarank.report.wording import valued
 
 _MOST_TERMS, _TERMS_IN_LINE = 30, 6
 
@@ -21,31 +25,49 @@ def add_weights(draft: Draft) -> None:
     draft.heading("weights")
     weights, coefficients = analysis.weights, analysis.coefficients
     sentences = list(weight_readings(analysis))
-    if analysis.spec.dimensions:
+    columns, notes, depth = [], [], depth_of(analysis)
+    if depth:
         tree = analysis.weights_by_dimension
-        weights = tree["weight"].droplevel(0)
-        columns = [
-            draft.column("dimension", tree.index.get_level_values(0), Style.TEXT),
-            draft.column("dimension_weight", tree["dimension_weight"], Style.PRECISE),
-            indicator_column(draft, weights),
-            draft.column("within", tree["within"], Style.PRECISE),
+        weights = tree["weight"].set_axis(tree.index.get_level_values(-1))
+        for level in range(depth):
+            heading, names = level_heading(draft, level + 1), tree.index.get_level_values(level)
+            key = "dimension_weight" if depth == 1 else "share_of_parent" if level else "weight"
+            columns += [
+                named_column(heading, names.fillna(""), Style.TEXT),
+                draft.column(key, tree.iloc[:, level], Style.PRECISE),
+            ]
+        columns += [
+            named_column(level_heading(draft, depth + 1), weights.index, Style.TEXT),
+            draft.column(
+                "within" if depth == 1 else "share_of_parent", tree["within"], Style.PRECISE
+            ),
         ]
-        sentences[:0] = heaviest_and_lightest(analysis.dimension_weights, "dimensions")
+        sentences[:0] = heaviest_and_lightest(dimensions_at(analysis, 1)["weight"], "dimensions")
+        notes.append(says("a_product"))
+        top = dimensions_at(analysis, 1)
+        if not np.allclose(top["weight"], top["stage_weight"], atol=5e-5):
+            notes.append(
+                says("not_stage_weights", names=valued(top["stage_weight"], Style.PRECISE))
+            )
     else:
-        columns = [indicator_column(draft, weights)]
-    notes = [says("not_a_product")] if analysis.spec.dimensions else []
-    if not np.allclose(analysis.weights, coefficients):
+        columns.append(indicator_column(draft, weights))
+    has_room = depth < 2 or draft.limits.is_workbook
+    if has_room and not np.allclose(analysis.weights, coefficients):
         columns.append(draft.column("coefficient", coefficients[weights.index], Style.PRECISE))
         notes.append(says("scaled_coefficients"))
     columns += [
-        draft.column("weight", weights, Style.PRECISE),
+        draft.column("combined_weight" if depth else "weight", weights, Style.PRECISE),
         _order(draft, weights),
     ]
-    spanned = 2 if analysis.spec.dimensions else 0
+    spanned = 2 * depth
     table = draft.table(
         "weights", columns, *notes, weights=weights, sortable=not spanned, spanned=spanned
     )
-    draft.paragraph(says("weights", table=table), *sentences, says("not_importance"))
+    draft.paragraph(
+        says("weights", table=table),
+        *sentences,
+        *[says("not_importance")] * (analysis.method != "equal"),
+    )
     draft.figure("weights")
     _formulas(draft)
 
@@ -63,22 +85,32 @@ def _order(draft: Draft, weights: "pd.Series[float]") -> Column:
 
 def _formulas(draft: Draft) -> None:
     analysis = draft.analysis
-    letter = {"composite": "F", "factor": "f"}.get(analysis.method)
-    if letter and not analysis.spec.dimensions and analysis.n_components <= _MOST_TERMS:
+    spec = analysis.spec
+    is_blend = spec.method in BLENDING_METHODS and spec.scaling == "zscore" and not spec.dimensions
+    if is_blend and analysis.n_components <= _MOST_TERMS:
+        letter = "F_{}" if spec.method == "composite" else "f_{}"
         draft.paragraph(says("score_from_components"))
         draft.equation(*_sum(analysis.component_weights.tolist(), letter))
     if len(analysis.coefficients) <= _MOST_TERMS:
         draft.paragraph(says("score_from_indicators"))
-        draft.equation(*_sum(analysis.coefficients.tolist(), "z"))
+        draft.equation(
+            *_sum(_in_system_order(analysis), summed_value(analysis, "{}"), analysis.intercept)
+        )
 
 
-def _sum(coefficients: Sequence[float], letter: str) -> list[str]:
+def _in_system_order(analysis: Analysis) -> list[float]:
+    return analysis.coefficients.iloc[system_order(analysis)].tolist()
+
+
+def _sum(coefficients: Sequence[float], symbol: str, intercept: float = 0) -> list[str]:
     # Unscaled indicators can make every coefficient tiny.
     decimals = max(4, 2 - math.floor(math.log10(max(map(abs, coefficients)))))
     terms = [
-        f"{'−' if value < 0 else '+'} {abs(value):.{decimals}f} {letter}_{place}"
+        f"{'−' if value < 0 else '+'} {abs(value):.{decimals}f} {symbol.format(place)}"
         for place, value in enumerate(coefficients, 1)
         if value
     ]
+    if intercept:
+        terms.append(f"{'−' if intercept < 0 else '+'} {abs(intercept):.{decimals}f}")
     terms[0] = f"S = {terms[0].removeprefix('+')}"
     return [" ".join(terms[k : k + _TERMS_IN_LINE]) for k in range(0, len(terms), _TERMS_IN_LINE)]

@@ -1,0 +1,103 @@
+"""The methods up to the values that a score sums: steps, directions and scaling."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from pcarank.analysis import Analysis
+from pcarank.core.conventions import CONVENTIONS
+from pcarank.messages import Text
+from pcarank.report.draft import Draft
+from pcarank.report.wording import names, phrases, quoted
+
+_says, _of_steps = phrases("report_methods"), phrases("report_steps")
+
+
+def add_preparation(draft: Draft) -> None:
+    draft.subheading("preparation")
+    draft.paragraph(*_sample(draft.analysis))
+    draft.paragraph(*_steps(draft.analysis))
+    _directions(draft)
+    _standardisation(draft)
+
+
+def divisor(analysis: Analysis) -> str:
+    return "n − 1" if CONVENTIONS[analysis.spec.convention].ddof else "n"
+
+
+def summed_value(analysis: Analysis, indices: str = "ij") -> str:
+    """The symbol of what a score sums."""
+    return f"y_{indices}^*" if analysis.spec.scaling == "minmax" else f"z_{indices}"
+
+
+def _steps(analysis: Analysis) -> Iterator[Text]:
+    counts, spec = analysis.changed.sum(), analysis.spec
+    group = _of_steps("cn_regions") if spec.group == "cn-regions" else quoted(spec.group)
+    for option, sentences in analysis.described_steps():
+        if option == "missing" and not counts[option]:
+            continue
+        for sentence in sentences:
+            listed = {
+                k: names(pd.Index(v)) for k, v in sentence.params.items() if isinstance(v, list)
+            }
+            yield _of_steps(
+                sentence.key.partition(".")[2], **{**sentence.params, **listed}, group=group
+            )
+        if counts[option]:
+            yield _of_steps("filled" if option == "missing" else "changed", count=counts[option])
+    if counts.drop("missing", errors="ignore").any():
+        yield _of_steps("below")
+
+
+def _sample(analysis: Analysis) -> Iterator[Text]:
+    yield _says("notation", rows=analysis.n_fitted, indicators=len(analysis.weights))
+    if analysis.time is not None:
+        yield _says("panel", time=quoted(analysis.time))
+    if skipped := analysis.n_rows - analysis.ranking["rank"].count():
+        yield _says("skipped", count=skipped)
+    if analysis.n_fitted < analysis.n_rows - skipped:
+        yield _says("weightless")
+    if not analysis.descriptives["gaps"].any():
+        yield _says("none_missing")
+    if (constant := analysis.indicators["constant"]).any():
+        yield _says("constant", names=names(constant.index[constant]))
+
+
+def _directions(draft: Draft) -> None:
+    directions = draft.analysis.indicators["direction"]
+    if (directions == "benefit").all():
+        draft.paragraph(_says("all_benefits"))
+        return
+    opening = [_says("directed"), *[_says("benefits")] * bool((directions == "benefit").any())]
+    distances = {"target": r"\abs{x_ij − t_j}", "interval": r"\max(L_j − x_ij, 0, x_ij − H_j)"}
+    for kind in ("cost", "target", "interval"):
+        if len(members := directions.index[directions == kind]):
+            draft.paragraph(*opening, _says(kind, names=names(members)))
+            opening = []
+            has_target = r"y_ij = 1 − \frac{d_ij}{\max_i d_ij}, \quad d_ij = "
+            draft.equation(has_target + distances[kind] if kind in distances else "y_ij = −x_ij")
+
+
+def _standardisation(draft: Draft) -> None:
+    analysis = draft.analysis
+    scaled, weights = analysis.indicators["scaled"], analysis.spec.row_weights
+    weight = "" if weights is None else "ω_i "
+    mean = rf"\bar{{y}}_j = \frac{{1}}{{n}} \sum_{{i=1}}^n{{{weight}y_ij}}"
+    opening = [] if weights is None else [_says("row_weights", column=quoted(weights))]
+    is_minmax = analysis.spec.scaling == "minmax"
+    if scaled.any() and not (is_minmax and analysis.method == "equal"):
+        squares = rf"\sum_{{i=1}}^n{{{weight}(y_ij − \bar{{y}}_j)^2}}"
+        sd = rf"s_j = \sqrt{{\frac{{1}}{{{divisor(analysis)}}} {squares}}}"
+        draft.paragraph(*opening, _says("standardised"))
+        draft.equation(rf"z_ij = \frac{{y_ij − \bar{{y}}_j}}{{s_j}}, \quad {mean}, \quad {sd}")
+        opening = []
+    if not scaled.all():
+        centres = CONVENTIONS[analysis.spec.convention].centres_unscaled
+        which = names(scaled.index[~scaled]) if scaled.any() else _says("every_indicator")
+        draft.paragraph(*opening, _says("centred" if centres else "uncentred", names=which))
+        draft.equation(rf"z_ij = y_ij − \bar{{y}}_j, \quad {mean}" if centres else "z_ij = y_ij")
+    if is_minmax:
+        draft.paragraph(
+            *opening, _says("minmax" if analysis.method == "equal" else "minmax_beside_z")
+        )
+        draft.equation(r"y_ij^* = \frac{y_ij − \min_l y_lj}{\max_l y_lj − \min_l y_lj}")

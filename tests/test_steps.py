@@ -263,5 +263,5 @@ def test_robustness_and_the_report_share_the_steps(method):
     report = Composed(result, robustness=checks)
     assert f"This filled {len(result.filled)} values." in report.text
     assert "below its 5% quantile" in report.text
-    counts = report.values("Number of values changed by each step", "Outlier treatment")
+    counts = report.values("Preparation of the indicators", "Outliers")
     np.testing.assert_array_equal(counts, result.changed["winsorize"])

@@ -27,7 +27,7 @@ def firms(missing=0.0):
         "winsorize jrc": {"winsorize": "jrc"},
         "minmax": {"scaling": "minmax"},
     }
-    sectors = np.array([f"sector {k}" for k in range(12)])[random.integers(12, size=ROWS)]
+    sectors = random.integers(12, size=ROWS)
     return frame.assign(size=random.uniform(1, 9, ROWS), sector=sectors), names, steps
 
 
@@ -49,7 +49,7 @@ def script(frame, names):
 def cases(folder):
     whole, names, steps = firms()
     gappy, size = firms(0.01)[0], f"{ROWS:,} × {COLUMNS}"
-    run = partial(ranking, columns=names, components=5, id="sector")
+    run = partial(ranking, columns=names, components=5)
     for name, options in steps.items():
         frame = gappy if name == "group-mean" else whole
         yield Case(f"{size}, {name}", "the plain run", run(frame, **options), run(frame), 1 / 2)

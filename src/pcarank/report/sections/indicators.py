@@ -26,8 +26,8 @@ def add_indicators(draft: Draft) -> None:
     draft.heading("data")
     draft.subheading("system")
     _system(draft)
-    draft.subheading("descriptives")
     _changes(draft)
+    draft.subheading("descriptives")
     _descriptives(draft)
     draft.subheading("correlation")
     count = int((~draft.analysis.indicators["constant"]).sum())
@@ -55,7 +55,7 @@ def _system(draft: Draft) -> None:
         draft.column("number", np.arange(len(indicators)) + 1, Style.COUNT),
         named_column(level_heading(draft, depth + 1), indicators.index, Style.TEXT),
     ]
-    shown = ["column", "unit", "per", "definition"]
+    shown = ["unit", "definition"]
     columns += [draft.column(k, indicators[k], Style.TEXT) for k in shown if k in indicators]
     columns.append(draft.column("direction", direction_names(indicators, draft.lang), Style.TEXT))
     treatments = np.where(indicators["scaled"], "scaled", "unscaled")
@@ -76,16 +76,29 @@ def _system(draft: Draft) -> None:
 
 
 def _changes(draft: Draft) -> None:
-    changed = draft.analysis.changed
-    if not _is_treated(draft.analysis):
+    """Where each indicator comes from, if that is not plain, and what each step did to it."""
+    analysis = draft.analysis
+    indicators = analysis.indicators.iloc[system_order(analysis)]
+    changed = analysis.changed.loc[indicators.index]
+    sources = indicators.get("column", indicators.index.to_series())
+    if "per" in indicators:
+        pairs = zip(sources, indicators["per"], strict=True)
+        sources = pd.Series([c if pd.isna(of) else f"{c} ÷ {of}" for c, of in pairs], sources.index)
+    is_derived = sources.to_numpy(object) != indicators.index.to_numpy(object)
+    if not _is_treated(analysis) and not is_derived.any():
         return
-    changed = changed[changed.any(axis=1)]
-    columns = [indicator_column(draft, changed)]
+    shown = is_derived | changed.any(axis=1).to_numpy()
+    columns = [indicator_column(draft, changed[shown])]
+    if is_derived.any():
+        columns.append(draft.column("source", sources[shown], Style.TEXT))
+    group = draft.words(term("group_changed"))
     columns += [
-        draft.column(f"by_{step}", n.where(n > 0), Style.COUNT) for step, n in changed.items()
+        draft.column(f"by_{step}", counts.where(counts > 0), Style.COUNT, group)
+        for step, counts in changed[shown].items()
     ]
-    table = draft.table("changed", columns, weights=draft.analysis.weights[changed.index])
-    draft.paragraph(says("changed", table=table, count=len(changed)))
+    key = "changed" if _is_treated(analysis) else "sources"
+    table = draft.table(key, columns, weights=analysis.weights.loc[changed.index[shown]])
+    draft.paragraph(says(key, table=table, count=int(changed.any(axis=1).sum())))
 
 
 def _is_treated(analysis: Analysis) -> bool:

@@ -9,6 +9,7 @@ from pcarank.core.conventions import CONVENTIONS
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.wording import names, phrases, quoted
+from pcarank.spec import CN_REGIONS
 
 _says, _of_steps = phrases("report_methods"), phrases("report_steps")
 
@@ -16,7 +17,7 @@ _says, _of_steps = phrases("report_methods"), phrases("report_steps")
 def add_preparation(draft: Draft) -> None:
     draft.subheading("preparation")
     draft.paragraph(*_sample(draft.analysis))
-    draft.paragraph(*_steps(draft.analysis))
+    _steps(draft)
     _directions(draft)
     _standardisation(draft)
 
@@ -30,23 +31,29 @@ def summed_value(analysis: Analysis, indices: str = "ij") -> str:
     return f"y_{indices}^*" if analysis.spec.scaling == "minmax" else f"z_{indices}"
 
 
-def _steps(analysis: Analysis) -> Iterator[Text]:
+def _steps(draft: Draft) -> None:
+    analysis = draft.analysis
     counts, spec = analysis.changed.sum(), analysis.spec
-    group = _of_steps("cn_regions") if spec.group == "cn-regions" else quoted(spec.group)
-    for option, sentences in analysis.described_steps():
-        if option == "missing" and not counts[option]:
-            continue
-        for sentence in sentences:
-            listed = {
-                k: names(pd.Index(v)) for k, v in sentence.params.items() if isinstance(v, list)
-            }
-            yield _of_steps(
-                sentence.key.partition(".")[2], **{**sentence.params, **listed}, group=group
-            )
-        if counts[option]:
-            yield _of_steps("filled" if option == "missing" else "changed", count=counts[option])
+    group = _of_steps("cn_regions") if spec.group == CN_REGIONS else quoted(spec.group)
+    paragraphs = []
+    for option, described in analysis.described_steps():
+        sentences = [_worded(sentence, group=group) for sentence in described]
+        if count := counts[option]:
+            sentences.append(_of_steps("filled" if option == "missing" else "changed", count=count))
+        if count or option != "missing":
+            paragraphs.append(sentences)
     if counts.drop("missing", errors="ignore").any():
-        yield _of_steps("below")
+        paragraphs[-1].append(_of_steps("below"))
+    for sentences in paragraphs:
+        draft.paragraph(*sentences)
+
+
+def _worded(sentence: Text, **more: object) -> Text:
+    """With its lists of names quoted and shortened."""
+    params = {
+        k: names(pd.Index(v)) if isinstance(v, list) else v for k, v in sentence.params.items()
+    }
+    return _of_steps(sentence.key.partition(".")[2], **params, **more)
 
 
 def _sample(analysis: Analysis) -> Iterator[Text]:

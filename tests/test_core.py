@@ -112,7 +112,8 @@ def test_a_row_of_zero_loadings_stays_zero():
 )
 def test_signs_go_by_sum_then_cubes_then_name(column, sign):
     names = np.array(["c", "a", "b"], dtype=object)
-    assert signs_by_sum(np.array(column, dtype=float)[:, None], names).item() == sign
+    signs, has_sign = signs_by_sum(np.array(column, dtype=float)[:, None], np.ones(3), names)
+    assert (signs.item(), has_sign.item()) == (sign, 0 not in column)
 
 
 @pytest.mark.parametrize(

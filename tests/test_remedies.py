@@ -20,6 +20,7 @@ PLAIN = regions(20)
 NUMBERS = PLAIN.iloc[:, 1:]
 TOTAL = ["Korea, 'all'", *NUMBERS.sum()]
 RATINGS = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 3)), columns=list("abc"))
+KINDS = RATINGS[["a", "b"]].map("kind {}, plain".format).assign(name=range(30))
 CODES = np.sort(np.random.default_rng(1).choice(800, 20, replace=False)) + 100
 GAPPY = panel().assign(x1=lambda f: f["x1"].where(f.index % 3 == 0))
 LONG = PLAIN[:4].rename(columns={"region": "a"}).melt("a", var_name="b")
@@ -112,6 +113,15 @@ CASES = [
     ("target_of_logarithm", csv(PLAIN), {"transform": {"x0": "log"}, "directions": {"x0": 150}}),
     ("group_mean_without_group", csv(PLAIN), {"missing": "group-mean"}),
     ("minmax_unscaled", csv(PLAIN), {"scaling": "minmax", "unscaled": ["x0"]}),
+    (
+        "method_needs_directions",
+        csv(PLAIN.assign(kind=list("abcd") * 5)),
+        {"categorical": ["kind"]},
+    ),
+    ("dummy_columns", csv(PLAIN.join(pd.get_dummies(list("abcd") * 5, dtype=int))), {}),
+    ("possible_category", csv(PLAIN.assign(type=[3, 1, 7, 4] * 5)), {}),
+    ("no_direction", csv(KINDS), {"categorical": ["a", "b"], "method": "factor", "components": 1}),
+    ("too_many_levels", csv(PLAIN.assign(n=np.arange(20) / 7)), {"categorical": ["n"]}),
     ("convention_bites", csv(PLAIN), {"convention": "mathmodels", "components": 3}),
 ]
 # These belong to `score`, whose remedies are followed where a model's reading is tested.

@@ -24,6 +24,9 @@ def evaluate(
     carry: Sequence[Column] | None = None,
     directions: Mapping[Any, str | float | Sequence[float]] | None = None,
     indicators: Any = None,
+    categorical: Sequence[Column] | None = None,
+    ordinal: Mapping[Any, Sequence[Hashable]] | Sequence[Column] | None = None,
+    correlation: Literal["pearson", "polychoric"] = "pearson",
     per: Mapping[Any, Column] | None = None,
     transform: Mapping[Any, Literal["log", "log1p", "none"]] | None = None,
     winsorize: float | Literal["jrc"] | None = None,
@@ -44,6 +47,8 @@ def evaluate(
     definitions: Mapping[Any, str] | None = None,
     row_weights: Column | None = None,
     grades: int | Sequence[float] | None = None,
+    grade_weights: Column | Sequence[Column] | None = None,
+    grade_labels: Sequence[str] | None = None,
     seed: int = 0,
     sheet: str | int | Sequence[str | int] | None = None,
     header_row: int | Sequence[int] | None = None,
@@ -71,6 +76,9 @@ def evaluate(
         carry: Columns to copy into the ranking.
         directions: Per column, "+" (the default), "-", a best value or a best (low, high).
         indicators: An indicator sheet, as a path or a frame; other options override it.
+        categorical: Columns that become a dummy per level, such as `floor=tile`.
+        ordinal: Per column, its levels from low to high; or columns whose codes are in order.
+        correlation: "polychoric" takes ordinal and yes/no indicators as cuts of a normal variable.
         per: Per column, the column that it is divided by.
         transform: Per column, "log" or "log1p".
         winsorize: The share to clip at each end, such as 0.01, or "jrc" for the JRC's rule.
@@ -90,6 +98,8 @@ def evaluate(
         labels, units, definitions: Per column, what reports and figures call it and say of it.
         row_weights: A column of survey weights.
         grades: A number of quantile classes, or cut points on `score_100`.
+        grade_weights: A column, or several to multiply, that weigh the grades but not the fit.
+        grade_labels: A label for each grade, highest first.
         seed: Random seed.
         sheet, header_row, transpose, encoding, delimiter, decimal, shape, series, values, where,
             keep_totals, drop_rows, keep_rows, missing_codes: As for `read`.
@@ -164,4 +174,6 @@ def fit_study(data: Any, spec: Spec) -> Fitted:
             if not dataset.table.remote:
                 # Now, while an array that was not copied is sure to be as the fit saw it.
                 _ = fitted.scores
+                if spec.grade_weights:
+                    _ = fitted.grade_weights
     return fitted

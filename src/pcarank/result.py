@@ -42,7 +42,7 @@ class Result(Analysis):
     def save(
         self, path: PathLike, lang: Lang = "en", robustness: Robustness | bool = False
     ) -> None:
-        """Write by suffix: the ranking as .csv or .parquet; all as .json, .xlsx, .html or .docx.
+        """By suffix: the ranking (.csv, .parquet, .dta, .sav) or all (.json, .xlsx, .html, .docx).
 
         `robustness=True`, or the outcome of `robustness()`, adds those checks to the last four.
         """
@@ -92,7 +92,7 @@ class Result(Analysis):
         self, file: BinaryIO, file_format: str, lang: Lang, robustness: Robustness | bool
     ) -> None:
         if file_format in RANKING_FORMATS:
-            write_ranking(self.ranking, file, file_format)
+            write_ranking(self.ranking, file, file_format, self._fitted.study.dataset.variables)
         elif file_format == "json":
             from pcarank.export.results import write_json
 

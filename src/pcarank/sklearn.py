@@ -47,6 +47,9 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         *,
         directions: Mapping[Any, str | float | Sequence[float]] | None = None,
         indicators: Any = None,
+        categorical: Sequence[Any] | None = None,
+        ordinal: Any = None,
+        correlation: str = "pearson",
         per: Mapping[Any, Any] | None = None,
         transforms: Mapping[Any, str] | None = None,
         winsorize: float | str | None = None,
@@ -63,6 +66,9 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.directions = directions
         self.indicators = indicators
+        self.categorical = categorical
+        self.ordinal = ordinal
+        self.correlation = correlation
         self.per = per
         self.transforms = transforms
         self.winsorize = winsorize
@@ -78,18 +84,11 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        values = validate_data(
-            self, X, dtype="numeric", ensure_min_samples=3, ensure_min_features=2
-        )
-        # scikit-learn keeps only names that are text.
-        names = (
-            X.columns if isinstance(X, pd.DataFrame) else getattr(self, "feature_names_in_", None)
-        )
-        frame = pd.DataFrame(values, columns=names, copy=False)
+        frame = self._frame(X, reset=True, ensure_min_samples=3, ensure_min_features=2)
         options, every = {**self.get_params(), "keep_totals": True}, frame.columns.tolist()
         options["transform"] = options.pop("transforms")
         if sample_weight is not None:
-            frame[_WEIGHT_COLUMN] = _checked_weights(sample_weight, values)
+            frame[_WEIGHT_COLUMN] = _checked_weights(sample_weight, frame)
             options["row_weights"] = _WEIGHT_COLUMN
         # Every row and value counts, whatever it looks like.
         spec = with_sheet(Spec.of(**options, missing_codes=dict.fromkeys(every, ())))
@@ -107,12 +106,17 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.coefficients_ = result.coefficients.to_numpy()
         self.n_components_ = result.n_components
         self.model_ = result.model
-        self._columns = study.values.steps.columns
+        self._names, self._columns = every, study.values.steps.columns
         self._scorer = fitted.parameters.projection(study.values.steps)
         return self
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
+        if self._columns.levels:
+            frame = self._frame(X, reset=False).set_axis(self._names, axis=1)
+            codes = dict.fromkeys(self._names, ())
+            scores = self.model_.score(frame, missing_codes=codes, keep_totals=True, shape="table")
+            return np.asarray(scores["score"].sort_index(), np.float64)[:, None]
         values, columns = validate_data(self, X, dtype=np.float64, reset=False), self._columns
         if not np.array_equal(columns.positions, np.arange(values.shape[1])):
             values = values[:, columns.positions]
@@ -120,6 +124,18 @@ class PCAIndex(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             return self._scorer(values, 0)[:1].T
         except BadCell as bad:
             raise bad.error([*columns.names, *columns.denominators], _row) from None
+
+    def _frame(self, X: Any, **checks: Any) -> pd.DataFrame:
+        has_levels = self.categorical is not None or self.ordinal is not None
+        if has_levels and isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=checks["reset"], skip_check_array=True)
+            return X.reset_index(drop=True)
+        values = validate_data(self, X, dtype=None if has_levels else "numeric", **checks)
+        # scikit-learn keeps only names that are text.
+        names = (
+            X.columns if isinstance(X, pd.DataFrame) else getattr(self, "feature_names_in_", None)
+        )
+        return pd.DataFrame(values, columns=names, copy=False)
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         # For its check of `input_features`.
@@ -131,7 +147,7 @@ def _row(row: int) -> Text:
     return Text("common.row", row=row)
 
 
-def _checked_weights(sample_weight: Any, values: Floats) -> Floats:
+def _checked_weights(sample_weight: Any, values: pd.DataFrame) -> Floats:
     weights: Floats = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
     check_consistent_length(values, weights)
     if weights.ndim != 1 or not weights.any():

@@ -21,8 +21,8 @@ def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """Over the rows of the fit, with their weights."""
     undirected, is_weighted = Directions.of({}, len(names)), study.roles.row_weights is not None
     is_factored = study.moments.comoment.is_factored
-    summarise = Summariser(study.values.steps, undirected, is_weighted, is_factored, True)
-    found = summarise.of(study.values)
+    summarise = Summariser(study.prepared.steps, undirected, is_weighted, is_factored, True)
+    found = summarise.of(study.prepared)
     moments, (lowest, highest) = found.moments or study.moments, found.extremes
     to_variance = moments.covariance_factor(study.design.convention.ddof)
     sd = np.sqrt(np.maximum(moments.comoment.diagonal(), 0) * to_variance)
@@ -38,14 +38,14 @@ def descriptives(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
 
 
 def prepared_values(study: Study) -> Floats:
-    steps = study.values.steps
+    steps = study.prepared.steps
     task = partial(_transposed, steps)
     return study.table.gather(steps.columns.positions, task, len(study.names)).T
 
 
 def changed_counts(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """Indicators × steps: how many values each step changed."""
-    steps = study.values.steps
+    steps = study.prepared.steps
     counts = np.empty((0, len(names)), np.intp)
     if steps.each:
         counts = study.table.reduce(steps.columns.positions, partial(_changed, steps), operator.add)
@@ -55,7 +55,7 @@ def changed_counts(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
 def filled_cells(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
     """A row per filled cell: the row's label, the indicator and the value put in."""
     rows: Ints = np.empty(0, dtype=np.intp)
-    columns, values, steps = rows, np.empty(0), study.values.steps
+    columns, values, steps = rows, np.empty(0), study.prepared.steps
     if study.summary.filled.any():
         fill = next(step for step in steps.each if step.option == "missing")
         found = study.table.map(steps.columns.positions, partial(_filled, steps.before(fill), fill))
@@ -64,10 +64,15 @@ def filled_cells(study: Study, names: "pd.Index[Any]") -> pd.DataFrame:
 
 
 def column_sizes(study: Study) -> list[float]:
-    """About how large the values of each measured column are."""
-    values = np.abs(study.table.head(study.roles.measured, _SAMPLED_ROWS))
-    sizes: list[float] = np.fmax.reduce(values, initial=0).tolist()
-    return sizes
+    """About how large the values of each measured column are; 0 for one of categories."""
+    table, positions = study.dataset.table, study.dataset.roles.measured
+    leveled = {levels.column for levels in study.values.steps.columns.levels}
+    is_amount = np.array([table.names[position] not in leveled for position in positions])
+    sizes = np.zeros(len(positions))
+    sizes[is_amount] = np.fmax.reduce(
+        np.abs(table.head(positions[is_amount], _SAMPLED_ROWS)), initial=0
+    )
+    return [*map(float, sizes)]
 
 
 def _transposed(steps: Steps, block: Floats, start: int) -> Floats:

@@ -4,12 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
+from pcarank.analysis.signs import require_directions
+from pcarank.core.components import Members
 from pcarank.core.fit import Stage, Standardised, analyse, fit
 from pcarank.core.tree import ROOT, NodeScore
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut, Note
 from pcarank.model.parameters import Parameters
 from pcarank.model.ranking import Scale, ranking_order
+from pcarank.prepare.cells import naming_cells, refuse_bad_weights
 from pcarank.prepare.projection import Projection, pick_rows
 from pcarank.prepare.study import Study
 from pcarank.support.arrays import Floats, Ints
@@ -23,6 +26,7 @@ class Fitted:
         if self.z.varying.sum() < 2:
             constant = list(design.names[~self.z.varying])
             raise DataError("errors.too_few_varying", count=self.z.varying.sum(), constant=constant)
+        require_directions(self.z, design)
         self.weighing, self.stages = fit(self.z, design)
         if not self.weighing.coefficients.any():
             raise DataError("errors.no_varying_dimension")
@@ -36,8 +40,8 @@ class Fitted:
             sds=self.z.sd,
             scaled=design.scaled,
             centred=self.z.centred,
-            coefficients=self.weighing.coefficients * self._per_z,
-            dimensions={name: nodes[name].coefficients * self._per_z for name in dimensions},
+            coefficients=self.weighing.coefficients * self.z.per_z,
+            dimensions={name: nodes[name].coefficients * self.z.per_z for name in dimensions},
             intercepts=np.array([self._constants(nodes[n]).sum() for n in (ROOT, *dimensions)]),
         )
         self.standardiser = self.parameters.standardiser(study.values.steps)
@@ -56,16 +60,32 @@ class Fitted:
 
     @cached_property
     def scale(self) -> Scale:
-        study = self.study
-        are_gathered = not study.table.remote or "scores" in vars(self)
-        if not are_gathered and not isinstance(study.spec.grades, int):
+        study, spec = self.study, self.study.spec
+        by_quantiles, weights = isinstance(spec.grades, int), None
+        if study.table.remote and "scores" not in vars(self) and not by_quantiles:
             # The two anchors are all that is needed, so the scores stay on the cluster.
             scorer = self.parameters.projection(study.values.steps)
             blocks = study.table.map(study.values.steps.columns.positions, scorer.extremes)
-            ends = np.concatenate(list(blocks))
-            return Scale.fitted(ends, None, self.tolerance, study.spec.grades)
-        weights = study.dataset.row_weights() if isinstance(study.spec.grades, int) else None
-        return Scale.fitted(self.scores[0], weights, self.tolerance, study.spec.grades)
+            scores = np.concatenate(list(blocks))
+        else:
+            scores, weights = self.scores[0], self.grade_weights if by_quantiles else None
+        return Scale.fitted(scores, weights, self.tolerance, spec.grades, spec.grade_labels)
+
+    @cached_property
+    def grade_weights(self) -> Floats | None:
+        """0 for a row with no score."""
+        table, roles = self.study.table, self.study.roles
+        given = roles.grade_weights or [p for p in [roles.row_weights] if p is not None]
+        if not given:
+            return None
+        scored, factors = ~np.isnan(self.scores[0]), table.numbers(np.array(given))
+        for position, factor in zip(given, factors.T, strict=True):
+            with naming_cells(table, [table.names[position]], roles.id):
+                refuse_bad_weights(factor, scored, 0)
+        weights: Floats = np.where(scored, factors.prod(axis=1), 0)
+        if not weights.any():
+            raise DataError("categories.no_grade_weight")
+        return weights
 
     @cached_property
     def order_and_ranks(self) -> tuple[Ints, Ints]:
@@ -77,7 +97,9 @@ class Fitted:
         design, z = self.study.design, self.z
         if not design.tree.dimensions:
             return self.stages[ROOT]
-        return analyse(z.scatter, z.varying, design.names, z.n_rows, design)
+        return analyse(
+            z.scatter, z.varying, Members(design.names, design.sign_guide), z.n_rows, design
+        )
 
     def project(self, vectors: Floats) -> Floats:
         """n × k: Z times `vectors`."""
@@ -108,10 +130,9 @@ class Fitted:
             notes.append(LeftOut("notes.constant_columns", columns=constant))
         return [note.after(self.study.dataset.asked.given) for note in notes]
 
-    @property
-    def _per_z(self) -> Floats | float:
-        """The rise in what a score sums, for each unit of z."""
-        return 1 if self.study.design.minmax is None else self.z.z_sd
+    def effects(self) -> Floats:
+        """What the score gains as each value, or its distance from a target, rises by 1."""
+        return self.z.factor * self.weighing.coefficients
 
     def _constants(self, score: NodeScore) -> Floats:
         """What each indicator adds to a score where its z is 0."""

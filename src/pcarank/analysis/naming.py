@@ -27,6 +27,15 @@ def indicator_index(study: Study, is_labelled: bool) -> "pd.Index[Any]":
     return name_index(labels, "indicator")
 
 
+def source_labels(study: Study, is_labelled: bool) -> dict[Column, Any]:
+    """For the columns that the indicators come from."""
+    sources = list(dict.fromkeys(study.values.steps.columns.sources))
+    labels = {folded(name): label for name, label in study.spec.labels.items() if is_labelled}
+    return dict(
+        zip(sources, _distinct(sources, [labels.get(folded(s)) for s in sources]), strict=True)
+    )
+
+
 def with_labels(note: Note, labels: Mapping[Column, Any]) -> Note:
     """For a note on some `columns`."""
     params = dict(note.params)

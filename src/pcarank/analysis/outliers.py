@@ -10,8 +10,7 @@ from pcarank.analysis.fitted import Fitted
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
-from pcarank.prepare.steps.outliers import Shapes
-from pcarank.prepare.steps.two_valued import two_valued
+from pcarank.prepare.steps.outliers import outlying
 from pcarank.prepare.steps.winsorising import winsorize_remedy
 from pcarank.prepare.study import prepare
 from pcarank.support.arrays import Ints
@@ -25,9 +24,7 @@ _MOST_REFITTED = 200
 
 def outlier_notes(fitted: Fitted) -> Iterator[Note]:
     study = fitted.study
-    if study.spec.winsorize is not None or not len(failing := Shapes(study.values).failing()):
-        return
-    if not len(failing := failing[~two_valued(study.values)[failing]]):
+    if study.spec.winsorize is not None or not len(failing := outlying(study.prepared)[1]):
         return
     rules: list[float | str] = ["jrc"]
     if fitted.z.n_rows >= _FEWEST_FOR_A_SHARE and not study.table.remote:
@@ -42,7 +39,7 @@ def outlier_notes(fitted: Fitted) -> Iterator[Note]:
 
 def _effect(fitted: Fitted, rule: float | str) -> Text:
     dataset = fitted.study.dataset
-    other = Fitted(prepare(dataset.with_spec(replace(dataset.spec, winsorize=rule))))
+    other = Fitted(prepare(dataset.replaced(spec=replace(dataset.spec, winsorize=rule))))
     before, after = _ranks(fitted), _ranks(other)
     shifts = np.abs(after - before)[before > 0]
     how = Text("notes.by_jrc_rule" if rule == "jrc" else "notes.by_share")

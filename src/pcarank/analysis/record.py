@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pcarank.load import Dataset
+from pcarank.load import Dataset, Variable
 from pcarank.messages import Lang
 from pcarank.spec import Spec, to_toml
 from pcarank.spec.decisions import Decisions, joined_values, merged_values, value_of
@@ -61,6 +61,11 @@ def settled_spec(dataset: Dataset) -> Spec:
         time=value_of(decisions, "time"),
         columns=columns,
         exclude=exclude,
+        labels={
+            c: of
+            for c, of in spec.labels.items()
+            if dataset.variables.get(c, Variable()).label != of
+        },
         per={names[p]: names[of] for p, of in dataset.roles.denominators.items()},
         reading=replace(spec.reading, **reading),
     )

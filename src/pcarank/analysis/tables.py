@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcarank.analysis.categories import grade_shares, levels_table, profile_by_grade
 from pcarank.analysis.components import ComponentTables, StageTables
 from pcarank.analysis.describe import (
     changed_counts,
@@ -122,7 +123,7 @@ class Analysis(ComponentTables):
 
     @table
     def indicators(self) -> pd.DataFrame:
-        """Each indicator's `direction` (benefit, cost, target or interval), `low` and `high`
+        """Each indicator's `direction` (benefit, cost, target, interval or none), `low` and `high`
         where it has them, whether it is `scaled` or `constant`; and, where any has one, its
         `dimension`, `subdimension` and so on, `per`, `transform`, `label`, `unit`, `definition`."""
         fitted = self._fitted
@@ -131,6 +132,7 @@ class Analysis(ComponentTables):
         kinds[directions.has_target] = np.where(
             directions.low == directions.high, "target", "interval"
         )
+        kinds[fitted.study.design.sign_guide == 0] = "none"
         bounds = np.full((2, len(kinds)), np.nan)
         bounds[:, directions.has_target] = directions.low, directions.high
         columns: dict[str, Any] = {"direction": kinds, "low": bounds[0], "high": bounds[1]}
@@ -167,6 +169,11 @@ class Analysis(ComponentTables):
     def changed(self) -> pd.DataFrame:
         """Indicators × steps: how many values each step changed."""
         return changed_counts(self._fitted.study, self._names)
+
+    @property
+    def n_changed(self) -> "pd.Series[int]":
+        """By step, in all. A category counts once, however many dummies it has."""
+        return self.changed[self._fitted.study.values.steps.columns.is_first].sum()
 
     def described_steps(self) -> list[tuple[str, list[Text]]]:
         """Each step's option, and its sentences for a report."""
@@ -276,6 +283,22 @@ class Analysis(ComponentTables):
         return self._fitted.scale.grade_cuts
 
     @table
+    def grade_shares(self) -> "pd.Series[float]":
+        """Each grade's share of the rows, or of their weight."""
+        return grade_shares(self._fitted)
+
+    @table
+    def grade_profile(self) -> pd.DataFrame:
+        """Indicators × grades: the mean of the prepared values, weighted as the grades are."""
+        return profile_by_grade(self._fitted, self._names)
+
+    @table
+    def levels(self) -> pd.DataFrame:
+        """By categorical or ordinal column, and level: its `share` of the fit's rows, and its
+        `effect`, what it adds to a score beside the column's average."""
+        return levels_table(self._fitted, self._is_labelled)
+
+    @table
     def decisions(self) -> pd.DataFrame:
         """A row for each thing decided about the input: `subject`, `value`, `source`, `reason`."""
         return decisions_frame(self._fitted.study.dataset.decisions())
@@ -303,6 +326,7 @@ class Analysis(ComponentTables):
             # As saved, so that no step holds rows.
             tuple(restored_step(saved_step(s), len(self._names)) for s in study.values.steps.each),
             column_sizes(study),
+            tuple(study.values.steps.columns.levels),
             settled_spec(dataset),
             worth_recording(dataset.of_reading),
         )

@@ -47,6 +47,9 @@ class ColumnEdits:
         if value is not None and cell in _DIRECTION_WITH:
             edits["direction"] = _DIRECTION_WITH[cell]
 
+    def has_direction(self, name: Column) -> bool:
+        return self._edits.get(name, {}).get("direction") is not None
+
     def excluded(self) -> list[Column]:
         return [name for name, edits in self._edits.items() if edits.get("role") == "excluded"]
 

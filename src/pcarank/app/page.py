@@ -31,7 +31,9 @@ def show_page(first_lang: Lang) -> None:
         choose_options(session, preview)
         st.subheader(session.say("step_results"), anchor=False)
         with st.spinner(session.say("common.progress_computing")):
-            outcome = preview.outcome(session.settings.options(preview.guesses) | source.reading)
+            outcome = preview.outcome(
+                session.settings.options(preview.guesses, preview.dummies) | source.reading
+            )
         checks = show_results(session, outcome, shown=notes_of(preview.dataset.of_reading))
         offer_downloads(session, outcome.result, checks, source.upload.name)
 

@@ -32,6 +32,10 @@ class Preview:
     def guesses(self) -> dict[Column, str]:
         return self.overview["role"].to_dict()
 
+    @cached_property
+    def dummies(self) -> list[Column]:
+        return [self.dataset.table.names[position] for position in self.dataset.roles.dummies]
+
     def outcome(self, options: dict[str, Any]) -> Outcome:
         if self.latest is None or self.latest[0] != options:
             self.latest = options, Outcome(evaluate(self.opened, **options))

@@ -1,12 +1,13 @@
 """The values of the page's controls, and the options of `evaluate` that they amount to."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pcarank.app.columns import SINGLE_ROLES, ColumnEdits, column_options
 from pcarank.spec import CHOICES, Column, Spec
 
 _COPIED = (*CHOICES, "seed")
+WITH_LEVELS = ("categorical", "ordinal")
 WINSORISING = {"none": None, "one": 0.01, "five": 0.05, "jrc": "jrc"}
 _WINSORISING_OF = {rule: name for name, rule in WINSORISING.items()}
 
@@ -16,6 +17,9 @@ class Settings:
 
     def __init__(self, spec: Spec) -> None:
         self.columns = ColumnEdits(spec)
+        self._orders = spec.ordinal
+        self._of_levels: dict[Column, Any] = {}
+        """The directions of levels such as floor=tile, which have no row among the columns."""
         self.dimension_weights = dict(spec.dimension_weights)
         self.values: dict[str, Any] = {
             **{option: getattr(spec, option) for option in _COPIED},
@@ -26,6 +30,7 @@ class Settings:
             "unscaled": [] if isinstance(spec.unscaled, bool) else list(spec.unscaled),
             "weigh_dimensions": bool(spec.dimension_weights),
             "winsorize": _WINSORISING_OF.get(spec.winsorize, "none"),
+            **{option: list(getattr(spec, option)) for option in WITH_LEVELS},
             "robustness": False,
             "figure": "ranking",
         }
@@ -35,9 +40,12 @@ class Settings:
             for name in value:
                 self.columns.set(name, "role", "excluded")
         elif option == "directions":
+            self._of_levels |= value
             for name, sign in value.items():
                 self.columns.set(name, "role", "indicator")
                 self.columns.set(name, "direction", "benefit" if sign == "+" else "cost")
+        elif option == "categorical":
+            self.values[option] = [*self.values[option], *value]
         elif option == "winsorize":
             self.values[option] = _WINSORISING_OF[value]
         elif option in SINGLE_ROLES:
@@ -47,12 +55,27 @@ class Settings:
                 _components_controls(value) if option == "components" else {option: value}
             )
 
-    def options(self, guesses: Mapping[Column, str]) -> dict[str, Any]:
-        """For a table whose columns have these guessed roles."""
+    def options(self, guesses: Mapping[Column, str], dummies: Collection[Column]) -> dict[str, Any]:
+        """For a table whose columns have these guessed roles, and of which some are `dummies`."""
         values = self.values
         options = column_options(self.columns.choices(guesses), guesses, self.columns.excluded())
         options |= {option: values[option] for option in _COPIED}
         options["winsorize"] = WINSORISING[values["winsorize"]]
+        categorical, ordinal = ([c for c in values[key] if c in guesses] for key in WITH_LEVELS)
+        options |= {
+            "categorical": categorical,
+            "ordinal": {c: self._orders.get(c, ()) for c in ordinal},
+        }
+        options["exclude"] = [c for c in options["exclude"] if c not in (*categorical, *ordinal)]
+        undirected = {*categorical, *(c for c in dummies if not self.columns.has_direction(c))}
+        options["directions"] = {
+            c: way for c, way in options["directions"].items() if c not in undirected
+        }
+        options["directions"] |= {
+            level: way
+            for level, way in self._of_levels.items()
+            if any(str(level).startswith(f"{c}=") for c in categorical)
+        }
         amounts = {"share": values["share"] / 100, "count": values["count"]}
         options["components"] = amounts.get(values["components"], values["components"])
         grades = {"none": None, "classes": values["classes"], "cuts": values["cuts"] or None}

@@ -20,7 +20,7 @@ def main() -> None:
 
 @main.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
-@flags.output("Write .csv or .parquet (the ranking), or .json, .xlsx, .html or .docx (all).")
+@flags.output("Write the ranking (.csv, .parquet, .dta, .sav) or all (.json, .xlsx, .html, .docx).")
 @flags.study
 @flags.reading
 @click.option("--robustness", is_flag=True, help="Add rank intervals and other robustness checks.")
@@ -66,7 +66,7 @@ def inspect(lang: Lang, **arguments: Any) -> None:
 @main.command()
 @click.argument("model", type=Path)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@flags.output("Write the scores as .csv or .parquet.")
+@flags.output("Write the scores as .csv, .parquet, .dta, .sav, .xlsx or .json.")
 @flags.scoring
 @flags.reading
 @flags.showing

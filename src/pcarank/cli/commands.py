@@ -15,7 +15,7 @@ from pcarank.api import fit_study
 from pcarank.cli.console import tell, tell_notes
 from pcarank.cli.options import for_columns
 from pcarank.export import summary
-from pcarank.export.formats import FORMATS, RANKING_FORMATS, check_rows, format_of, write_ranking
+from pcarank.export.formats import FORMATS, SCORE_FORMATS, check_rows, format_of, write_ranking
 from pcarank.export.grids import Block, as_text
 from pcarank.load import Opened, input_paths, open_data, with_sheet
 from pcarank.messages import Lang, say
@@ -87,16 +87,18 @@ def score(
     scheduler: str | None,
     show: int | None,
 ) -> None:
-    formats = [format_of(path, RANKING_FORMATS) for path in outputs]
+    formats = [format_of(path, SCORE_FORMATS) for path in outputs]
     check_targets(outputs, [*input_paths(data), model])
     loaded = load_model(model)
     del options["flagged_directions"]
     with _cluster(scheduler) as client:
-        ranking, notes = loaded.score_with_notes(data, options, client)
+        ranking, notes, variables = loaded.score_with_notes(data, options, client)
+    for file_format in formats:
+        check_rows(file_format, len(ranking))
     with _showing([summary.ranking_grid(ranking, lang, show)], notes, lang) as written:
         for path, file_format in zip(outputs, formats, strict=True):
             with replacing(path) as file:
-                write_ranking(ranking, file, file_format)
+                write_ranking(ranking, file, file_format, variables)
             written.append(path)
 
 

@@ -76,6 +76,17 @@ def _pairs(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]
     return {column: levels[-1] for column, levels in _levels(context, flag, typed).items()}
 
 
+def _labels(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
+    return None if typed is None else [label.strip() for label in re.split("[,，、]", typed)]
+
+
+def _orders(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    pairs = (re.split("[=＝]", item, maxsplit=1) for item in typed)
+    return {
+        column: _labels(context, flag, levels[0]) if levels else [] for column, *levels in pairs
+    }
+
+
 def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
     if typed is None:
         return None
@@ -126,6 +137,15 @@ study = _together(
         metavar="C=10:20",
         help="Best within a range.",
     ),
+    _columns("categorical", "Columns of categories, which become dummies such as floor=tile."),
+    click.option(
+        "--ordinal",
+        multiple=True,
+        callback=_orders,
+        metavar="C[,C...][=LOW,...,HIGH]",
+        help="Ordered levels; without a list, in the order of their codes.",
+    ),
+    _choice("correlation", "Polychoric suits ordinal and yes/no indicators."),
     click.option(
         "--per", multiple=True, callback=_pairs, metavar="C[,C...]=D", help="Divide by column D."
     ),
@@ -158,6 +178,13 @@ study = _together(
         callback=_grades,
         metavar="N|CUTS",
         help="Classes (5), or cuts on 0-100 (60,80).",
+    ),
+    _columns("grade-weights", "Columns whose product weighs the grades, but not the fit."),
+    click.option(
+        "--grade-labels",
+        callback=_labels,
+        metavar="A,B,...",
+        help="A label per grade, highest first.",
     ),
     click.option("--seed", type=int, help="Random seed.  [default: 0]"),
 )

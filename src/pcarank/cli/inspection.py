@@ -56,9 +56,7 @@ def _show(dataset: Dataset, lang: Lang) -> None:
         columns = overview(dataset)
     shown = columns.assign(role=[say(f"summary.role_{role}", lang) for role in columns["role"]])
     # The directions list the indicators, so that deleting or adding a line is all it takes.
-    directions = spec.directions or dict.fromkeys(
-        columns.index[columns["role"] == "indicator"], "+"
-    )
+    directions = spec.directions or dict.fromkeys(dataset.with_default_direction, "+")
     toml = study_toml(
         dataset, None, columns=spec.columns, exclude=spec.exclude, directions=directions
     )

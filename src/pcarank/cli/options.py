@@ -7,8 +7,8 @@ import click
 
 from pcarank.spec import OPTIONS, Spec, load_spec
 
-_LISTS = ("columns", "exclude", "carry", "unscaled")
-_MAPPINGS = ("per", "transform")
+_LISTS = ("columns", "exclude", "carry", "unscaled", "categorical", "grade_weights")
+_MAPPINGS = ("per", "transform", "ordinal")
 
 
 def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -28,6 +28,8 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
         flagged["transform"] = flagged.get("transform", {}) | dict.fromkeys(
             arguments.pop(flag, ()), kind
         )
+    if "ordinal" in options:
+        options["ordinal"] = Spec.of(ordinal=options["ordinal"]).ordinal
     for key in filter(flagged.get, ("where", *_MAPPINGS)):
         flagged[key] = {**options.get(key, {}), **flagged[key]}
     options |= {key: value for key, value in flagged.items() if value not in (None, (), {})}
@@ -48,21 +50,31 @@ def for_columns(options: dict[str, Any], finder: Any) -> dict[str, Any]:
     def names(typed: str) -> list[str]:
         if finder.get(typed) is not None:
             return [typed]
-        return [name.strip() for name in re.split("[,，]", typed) if name.strip()]
+        found: list[str] = []
+        for name in re.split("[,，]", typed):
+            # A level may have a comma too, as in floor=earth, sand.
+            if found and is_level(found[-1]) and "=" not in name and finder.get(name) is None:
+                found[-1] += f",{name}"
+            elif name.strip():
+                found.append(name.strip())
+        return found
+
+    def is_level(name: str) -> bool:
+        return bool(options.get("categorical")) and "=" in name and finder.get(name) is None
 
     options = dict(options)
     for key in _LISTS:
         if isinstance(options.get(key), tuple):
             options[key] = [name for typed in options[key] for name in names(typed)]
     for key in filter(options.get, _MAPPINGS):
-        options[key] = {name: of for typed, of in options[key].items() for name in names(typed)}
+        options[key] = {n: of for typed, of in options[key].items() for n in names(str(typed))}
     flagged = [
         (name, way) for typed, way in options.pop("flagged_directions") for name in names(typed)
     ]
-    ways: dict[int, Any] = {}
+    ways: dict[Any, Any] = {}
     for name, way in flagged:
-        if ways.setdefault(finder.find(name, "directions"), way) != way:
+        if ways.setdefault(name if is_level(name) else finder.find(name, "directions"), way) != way:
             raise click.UsageError(f'"{name}" is given two directions.')
     stated = options.get("directions", {}).items()
-    kept = {name: way for name, way in stated if finder.get(name) not in ways}
+    kept = {name: way for name, way in stated if not ways.keys() & {name, finder.get(name)}}
     return {**options, "directions": {**kept, **dict(flagged)}}

@@ -15,10 +15,12 @@ class Convention:
     composite_over_all_components: bool = False
     rotates_eigenvectors_as_in_r: bool = False
     centres_unscaled: bool = True
+    omits_unsigned: bool = False
+    """Whether a component whose two signs are equally right adds nothing to a score."""
 
 
 CONVENTIONS = {
-    "standard": Convention(),
+    "standard": Convention(omits_unsigned=True),
     "textbook": Convention(weighs_by_unrotated_shares=True, composite_over_all_components=True),
     "mathmodels": Convention(
         weighs_by_unrotated_shares=True,

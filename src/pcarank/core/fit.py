@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.core.components import Components
+from pcarank.core.components import Components, Members
 from pcarank.core.conventions import Convention
 from pcarank.core.methods import METHODS, is_undetermined, to_weights
 from pcarank.core.moments import Moments
+from pcarank.core.polychoric import Discrete
 from pcarank.core.retention import Rule, Spectrum
 from pcarank.core.scatter import Scatter
 from pcarank.core.tree import ROOT, MinMax, Node, NodeName, NodeScore
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
+from pcarank.spec import BLENDING_METHODS
 from pcarank.support.arrays import Bools, Floats, Ints, Names
 
 _SAME_SCORE = 1e-12
@@ -36,23 +38,31 @@ class Design:
     convention: Convention
     seed: int
     tree: Node
+    sign_guide: Floats
+    discrete: Discrete | None = None
+    """The indicators that hold their levels' normal scores, which are z as they are."""
     rescales_dimensions: bool = True
     minmax: MinMax | None = None
     """Given if scores are sums of min-max values, not of z."""
     caps_count: bool = False
     """Whether a count above the rank is cut down to it, rather than refused."""
     refuses_ties: bool = True
-    """Whether a result that tied eigenvalues leave open is refused, rather than settled by name."""
+    """Whether a result that tied eigenvalues leave open is refused, rather than settled somehow."""
 
-    def components(self, spectrum: Spectrum, p: int, names: Names) -> Components:
+    def components(self, spectrum: Spectrum, p: int, members: Members) -> Components:
         rotate = self.rotation == "varimax" and self.method != "composite"
-        return Components(spectrum, p, names, self.convention, rotate)
+        return Components(spectrum, p, members, self.convention, rotate)
+
+    def members(self, node: Node) -> Members:
+        guide = np.append(self.sign_guide[node.columns], np.ones(len(node.dimensions)))
+        return Members(node.child_names(self.names), guide)
 
 
 class Standardised:
     """The scatter of z, for columns that first are multiplied by `slope` to set their direction.
 
-    `factor` and `z_sd` are of the values that a score sums: z or, under min-max scaling, u.
+    `factor` and `z_sd` are of the values that a score sums: z or, under min-max scaling, u, which
+    rises by `per_z` with each unit of z. `observed` is `scatter` unless that is polychoric.
     """
 
     def __init__(self, moments: Moments, slope: Floats, design: Design) -> None:
@@ -60,15 +70,21 @@ class Standardised:
         sd = np.sqrt(np.maximum(moments.comoment.diagonal(), 0) * to_covariance)
         # Subtracting the squared shift leaves rounding of this size in a constant column.
         self.varying: Bools = sd > np.maximum(design.rounding, 1e-6 * np.abs(moments.shift))
-        self.sd: Floats = sd * np.abs(slope) * self.varying
+        spread = sd * np.abs(slope) * self.varying
+        self.sd: Floats = spread
+        if design.discrete is not None:
+            self.sd = np.where(design.discrete.mask & self.varying, 1, spread)
         divisor = np.where(self.varying & design.scaled, self.sd, 1.0)
         self.factor: Floats = slope * self.varying / divisor
-        self.z_sd: Floats = self.sd / divisor
-        self.scatter = moments.comoment.scaled(self.factor * np.sqrt(to_covariance))
+        self.observed = self.scatter = moments.comoment.scaled(self.factor * np.sqrt(to_covariance))
+        if moments.latent is not None:
+            self.scatter = Scatter(moments.latent).scaled(np.sign(self.factor))
+        self.per_z: Floats = np.ones(self.factor.shape)
         if design.minmax is not None:
-            spans = design.minmax.best - design.minmax.worst
-            self.factor = self.varying / np.where(spans != 0, spans, 1)
-            self.z_sd = sd * np.abs(self.factor)
+            spans = np.abs(design.minmax.best - design.minmax.worst)
+            self.per_z = divisor / np.where(self.varying, spans * np.abs(slope), 1)
+            self.factor = self.factor * self.per_z
+        self.z_sd: Floats = spread / divisor * self.per_z
         self.n_rows = int(moments.count.max())
         self.mean: Floats = moments.mean * slope + design.intercept
         self.centred: Bools = design.scaled | design.convention.centres_unscaled
@@ -97,10 +113,12 @@ class Stage(NamedTuple):
     varying: Bools
     components: Components
     wanted: int
+    kept_only_contrasts: bool = False
+    """Whether the wanted components had no sign, so that more were kept."""
 
 
-Solver = Callable[[NodeName, Scatter, Bools, Names], Floats]
-"""Gives a node's coefficients from its name, scatter, varying children and their names."""
+Solver = Callable[[NodeName, Scatter, Bools, Members], Floats]
+"""Gives a node's coefficients from its name, scatter, varying children and all its children."""
 
 
 def fit(
@@ -112,10 +130,10 @@ def fit(
     """
     stages: dict[NodeName, Stage] = {}
 
-    def solve(node: NodeName, scatter: Scatter, varying: Bools, names: Names) -> Floats:
+    def solve(node: NodeName, scatter: Scatter, varying: Bools, members: Members) -> Floats:
         coefficients = varying.astype(np.float64)
         if coefficients.sum() > 1:
-            stage = (known or {}).get(node) or analyse(scatter, varying, names, z.n_rows, design)
+            stage = (known or {}).get(node) or analyse(scatter, varying, members, z.n_rows, design)
             stages[node] = stage
             if design.refuses_ties and is_undetermined(stage.components, design.method):
                 raise DataError(
@@ -124,20 +142,42 @@ def fit(
                     method=design.method,
                 )
             coefficients[varying] = METHODS[design.method](stage.components)
+            if design.refuses_ties and not coefficients.any():
+                directed = list(members.names[varying & (members.sign_guide != 0)])
+                raise DataError("categories.unrelated_direction", columns=directed)
         return coefficients
 
     return weigh(z, design, solve), stages
 
 
-def analyse(scatter: Scatter, varying: Bools, names: Names, n_rows: int, design: Design) -> Stage:
+def analyse(
+    scatter: Scatter, varying: Bools, members: Members, n_rows: int, design: Design
+) -> Stage:
     spectrum = Spectrum(scatter.where(varying), n_rows, design.seed)
     wanted = spectrum.wanted(design.rule)
     if isinstance(design.rule, int) and wanted > spectrum.rank and not design.caps_count:
         rank = int(spectrum.rank)
         remedy = Remedy("remedies.all_components", {"components": "all"}, count=rank)
         raise DataError("errors.too_many_components", remedy, asked=wanted, rank=rank)
-    p = int(spectrum.allowed(wanted))
-    return Stage(varying, design.components(spectrum, p, names[varying]), wanted)
+    components = design.components(spectrum, int(spectrum.allowed(wanted)), members.where(varying))
+    if not _needs_more(components, design):
+        return Stage(varying, components, wanted)
+    while _needs_more(components, design):
+        p = int(spectrum.allowed(components.p + 1))
+        components = design.components(spectrum, p, members.where(varying))
+    return Stage(varying, components, wanted, kept_only_contrasts=True)
+
+
+def _needs_more(components: Components, design: Design) -> Bools:
+    """Whether the kept ones would add nothing to the score, as each only contrasts indicators."""
+    more = np.asarray(components.p < components.spectrum.rank)
+    if (
+        design.method in BLENDING_METHODS
+        and design.convention.omits_unsigned
+        and components.sign_guide.all()
+    ):
+        return np.asarray(more & ~components.has_sign.any(axis=-1))
+    return more & False
 
 
 class Refits(NamedTuple):
@@ -152,7 +192,7 @@ def refit(z: Standardised, design: Design, counts: Mapping[NodeName, int]) -> Re
     """The coefficients of a stack, where each node keeps its count of components."""
     lost_rank, tied = np.zeros((2, len(z.varying)), dtype=bool)
 
-    def solve(node: NodeName, scatter: Scatter, varying: Bools, names: Names) -> Floats:
+    def solve(node: NodeName, scatter: Scatter, varying: Bools, members: Members) -> Floats:
         coefficients = varying.astype(np.float64)
         for alike in _equal_rows(varying):
             mask = varying[alike[0]]
@@ -162,11 +202,13 @@ def refit(z: Standardised, design: Design, counts: Mapping[NodeName, int]) -> Re
             spectra = Spectrum(scatter.members(alike).where(mask), z.n_rows, design.seed)
             kept = spectra.allowed(counts[node])
             lost_rank[alike] |= kept < counts[node]
-            for p in np.unique(kept).tolist():
-                same = np.flatnonzero(kept == p)
-                components = design.components(spectra.members(same), p, names[mask])
+            for p in range(kept.min(), spectra.rank.max() + 1):
+                if not len(same := np.flatnonzero(kept == p)):
+                    continue
+                components = design.components(spectra.members(same), p, members.where(mask))
                 tied[alike[same]] |= is_undetermined(components, design.method) | (p > counts[node])
                 coefficients[np.ix_(alike[same], mask)] = METHODS[design.method](components)
+                kept[same] += _needs_more(components, design)
         return coefficients
 
     return Refits(weigh(z, design, solve).coefficients, lost_rank, tied)
@@ -180,7 +222,7 @@ def weigh(z: Standardised, design: Design, solve: Solver) -> Weighing:
         if node.weights is not None:
             given: Floats = node.weights * varying
             return given if design.minmax is None else to_weights(given)
-        local = solve(node.name, scatter, varying, node.child_names(design.names))
+        local = solve(node.name, scatter, varying, design.members(node))
         return local if design.minmax is None else to_weights(local)
 
     def score(node: Node) -> NodeScore:
@@ -218,8 +260,8 @@ def _children(z: Standardised, design: Design, node: Node, below: list[NodeScore
     vectors[..., node.columns, np.arange(own)] = z.varying[..., node.columns]
     for place, child in enumerate(below, own):
         vectors[..., place], offsets[..., place] = child.coefficients, child.offsets
-    of_z = vectors if design.minmax is None else vectors * z.z_sd[..., None]
-    between = Scatter(of_z.mT @ z.scatter.times(of_z))
+    of_z = vectors * z.per_z[..., None]
+    between = Scatter(of_z.mT @ z.observed.times(of_z))
     sd = np.sqrt(np.maximum(between.diagonal(), 0))
     # Indicators that cancel exactly leave a dimension with no variance but rounding.
     varying = sd > 1e-6 * np.vecdot(np.abs(vectors.mT), z.z_sd[..., None, :])

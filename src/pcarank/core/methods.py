@@ -6,6 +6,7 @@ import numpy as np
 
 from pcarank.core.components import Components
 from pcarank.core.signs import tied_with_next
+from pcarank.spec import BLENDING_METHODS
 from pcarank.support.arrays import Bools, Floats
 
 
@@ -48,14 +49,19 @@ METHODS: dict[str, Callable[[Components], Floats]] = {
     "sum": _sum,
     "equal": _equal,
 }
-BLENDING_METHODS = ("composite", "factor", "sum")
-"""Those that sum the components' scores, and so depend on their signs."""
 COMPARED_METHODS = ("abs", "squared", "oecd", "composite", "factor")
 """Those that the robustness checks set beside any study's own."""
 
 
 def component_shares(components: Components, method: str) -> Floats:
     """How much each kept component counts, in the methods that blend components."""
+    shares = _shares(components, method)
+    if method in BLENDING_METHODS and components.convention.omits_unsigned:
+        return shares * components.has_sign
+    return shares
+
+
+def _shares(components: Components, method: str) -> Floats:
     convention = components.convention
     if method == "sum":
         return np.ones_like(components.values)

@@ -26,6 +26,8 @@ class Moments:
     shift: Floats
     comoment: Scatter
     """The weighted sum of products of deviations from the mean."""
+    latent: Floats | None = None
+    """Correlations to analyse in place of Pearson's. They do not merge."""
 
     @property
     def mean(self) -> Floats:
@@ -38,7 +40,10 @@ class Moments:
     def as_stack(self) -> "Moments":
         """A stack of one."""
         comoment = Scatter(self.comoment.array[None], self.comoment.is_factored)
-        return Moments(self.count[None], self.weight[None], self.origin, self.shift[None], comoment)
+        latent = None if self.latent is None else self.latent[None]
+        return Moments(
+            self.count[None], self.weight[None], self.origin, self.shift[None], comoment, latent
+        )
 
     def merge(self, other: "Moments") -> "Moments":
         weight = self.weight + other.weight

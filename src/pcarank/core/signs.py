@@ -8,20 +8,22 @@ _ZERO = 1e-8
 _TIED = 1e-9
 
 
-def signs_by_sum(columns: Floats, names: Names) -> Floats:
-    """The (..., 1, p) signs that orient (..., m, p) columns.
+def signs_by_sum(columns: Floats, guide: Floats, names: Names | None) -> tuple[Floats, Bools]:
+    """The (..., 1, p) signs that orient (..., m, p) columns, and (..., p) whether it matters.
 
-    The first of these that is not zero becomes positive: a column's sum, the sum of its cubes,
-    its entries in order of indicator name.
+    A column's sum becomes positive or, if that is zero, the sum of its cubes; each entry counts
+    by `guide`. Where both are zero either sign is as right, and the first entry, by name or else
+    by position, becomes positive.
     """
-    lengths = np.sqrt((columns * columns).sum(axis=-2, keepdims=True))
-    decider = columns.sum(axis=-2, keepdims=True) / lengths
-    if (np.abs(decider) <= _ZERO).any():
-        unit = columns / lengths
-        cubes = (unit**3).sum(axis=-2, keepdims=True)
-        candidates = [decider, cubes, unit[..., _name_order(names), :]]
-        return signs_by_first_entry(np.concatenate(candidates, axis=-2))
-    return np.where(decider < 0, -1.0, 1.0)
+    unit = columns / np.sqrt((columns * columns).sum(axis=-2, keepdims=True))
+    decider = guide[None, :] @ unit
+    has_sign = np.abs(decider) > _ZERO
+    if has_sign.all():
+        return np.sign(decider), has_sign[..., 0, :]
+    cubes = guide[None, :] @ unit**3
+    entries = unit if names is None else unit[..., _name_order(names), :]
+    signs = signs_by_first_entry(np.concatenate([decider, cubes, entries], axis=-2))
+    return signs, (has_sign | (np.abs(cubes) > _ZERO))[..., 0, :]
 
 
 def signs_by_first_entry(columns: Floats) -> Floats:

@@ -1,16 +1,18 @@
 """The formats of output, by suffix."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pandas as pd
 
+from pcarank.load import Variable
 from pcarank.messages.errors import DataError
 from pcarank.support.atomic import PathLike
 
-RANKING_FORMATS = ("csv", "parquet")
-FORMATS = (*RANKING_FORMATS, "json", "xlsx", "html", "docx")
+RANKING_FORMATS = ("csv", "parquet", "dta", "sav")
+SCORE_FORMATS = (*RANKING_FORMATS, "json", "xlsx")
+FORMATS = (*SCORE_FORMATS, "html", "docx")
 _EXCEL_ROWS = 1_048_576 - 10
 
 
@@ -26,7 +28,19 @@ def check_rows(file_format: str, n_rows: int) -> None:
         raise DataError("errors.too_long_for_excel", rows=n_rows)
 
 
-def write_ranking(ranking: pd.DataFrame, file: BinaryIO, file_format: str) -> None:
-    from pcarank.export.rankings import write_csv, write_parquet
+def write_ranking(
+    ranking: pd.DataFrame, file: BinaryIO, file_format: str, variables: Mapping[Any, Variable] = {}
+) -> None:
+    """The ranking alone. `variables` are those of the data, if that was an SPSS or Stata file."""
+    if file_format in ("dta", "sav"):
+        from pcarank.export.statistical import write_statistical
 
-    (write_csv if file_format == "csv" else write_parquet)(ranking, file)
+        write_statistical(ranking, file, file_format, variables)
+    elif file_format == "json":
+        from pcarank.export.results import write_ranking_json
+
+        write_ranking_json(ranking, file)
+    else:
+        from pcarank.export import rankings
+
+        getattr(rankings, f"write_{file_format}")(ranking, file)

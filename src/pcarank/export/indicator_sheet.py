@@ -28,6 +28,7 @@ def starter_sheet(dataset: Dataset, lang: Lang) -> pd.DataFrame:
         by_name = {folded(name): value for name, value in option.items()}
         return [by_name.get(folded(name)) for name in indicators]
 
+    directions = dict.fromkeys(dataset.with_default_direction, "+") | dict(spec.directions)
     columns: dict[str, list[Any]] = {}
     for depth in range(max([2, *map(len, paths.values())])):
         key = ("dimension", "subdimension")[depth] if depth < 2 else "deeper"
@@ -35,7 +36,7 @@ def starter_sheet(dataset: Dataset, lang: Lang) -> pd.DataFrame:
         columns[say(f"sheet.header_{key}", lang, level=depth + 1)] = cells(levels)
     stated = {
         "indicator": [str(name) for name in indicators],
-        "direction": [_typed(direction or "+", lang) for direction in cells(spec.directions)],
+        "direction": [None if way is None else _typed(way, lang) for way in cells(directions)],
         "per": cells(spec.per),
         "transform": cells(spec.transform),
         "label": cells(spec.labels),

@@ -10,7 +10,7 @@ def p_value(p: float) -> str:
 
 
 def direction_names(indicators: pd.DataFrame, lang: Lang) -> list[str]:
-    plain = {kind: say(f"common.direction_{kind}", lang) for kind in ("benefit", "cost")}
+    plain = {kind: say(f"common.direction_{kind}", lang) for kind in ("benefit", "cost", "none")}
     return [
         plain.get(kind) or say(f"common.direction_{kind}", lang, low=low, high=high)
         for kind, low, high in zip(

@@ -1,6 +1,8 @@
-"""A ranking as CSV or Parquet, id first."""
+"""A ranking as CSV, Parquet or a plain workbook, id first."""
 
 import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -49,6 +51,21 @@ def write_parquet(ranking: pd.DataFrame, file: BinaryIO) -> None:
     import pyarrow.parquet
 
     pyarrow.parquet.write_table(_to_arrow(ranking), file, use_dictionary=False)
+
+
+def write_xlsx(ranking: pd.DataFrame, file: BinaryIO) -> None:
+    with workbook(file) as book:
+        frame = with_labels_first(ranking)
+        frame.to_excel(book, sheet_name="ranking", index=False, freeze_panes=(1, 1))
+
+
+@contextmanager
+def workbook(file: BinaryIO) -> Iterator[Any]:
+    """A pandas writer, in which users' text stays text."""
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with pd.ExcelWriter(file, "xlsxwriter", engine_kwargs={"options": options}) as book:
+        book.book.set_properties({"author": "pcarank"})
+        yield book
 
 
 def _to_arrow(ranking: pd.DataFrame) -> Any:

@@ -48,6 +48,10 @@ def write_json(
     names += [name for name, count in cells.items() if count <= LARGEST_TABLE]
     if analysis.time is not None:
         names += ["rank_changes"]
+    if analysis.spec.categorical or analysis.spec.ordinal:
+        names += ["levels"]
+    if analysis.grade_cuts:
+        names += ["grade_shares", "grade_profile"]
     if analysis.spec.dimensions:
         names += ["hierarchy", "dimension_weights", "weights_by_dimension"]
     document = {
@@ -77,6 +81,10 @@ def write_json(
         file.write(f'{"," if number else "{"}\n"{key}": '.encode())
         file.write(orjson.dumps(value, default=str, option=_OPTIONS))
     file.write(b"\n}\n")
+
+
+def write_ranking_json(ranking: pd.DataFrame, file: BinaryIO) -> None:
+    file.write(orjson.dumps({"ranking": _plain(ranking)}, default=str, option=_OPTIONS) + b"\n")
 
 
 def _components(tables: ComponentTables) -> dict[str, Any]:

@@ -9,14 +9,13 @@ from rich.cells import cell_len
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.analysis.standing import standing
-from pcarank.core.methods import BLENDING_METHODS
 from pcarank.export.grids import Block, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
 from pcarank.export.tables import Grid
 from pcarank.messages import Lang, Text, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
-from pcarank.spec import RANKING_COLUMNS
+from pcarank.spec import BLENDING_METHODS, RANKING_COLUMNS
 from pcarank.support.writing import numbered
 
 _FORMULA_TERMS = 12
@@ -133,7 +132,7 @@ def _formulas(analysis: Analysis, lang: Lang) -> Iterator[str]:
     key = "z_meaning" if analysis.indicators["scaled"].all() else "z_meaning_unscaled"
     yield say(f"summary.{'u_meaning' if is_minmax else key}", lang)
     if analysis.spec.per or analysis.spec.transform or analysis.spec.winsorize:
-        changed = analysis.changed.sum().items()
+        changed = analysis.n_changed.items()
         counts = [Text(f"summary.changed_{step}", count=count) for step, count in changed]
         yield say("summary.changed", lang, counts=counts)
 

@@ -4,16 +4,13 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
-import pandas as pd
-
 from pcarank.export.formats import check_rows, write_ranking
 from pcarank.export.indicator_sheet import add_lists, starter_sheet
+from pcarank.export.rankings import workbook
 from pcarank.load import Dataset
 from pcarank.messages import Lang, say
 
 TABLE_FORMATS = ("csv", "parquet", "xlsx")
-# Users' text stays text.
-_AS_TYPED = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
 
 
 def is_named_as_sheet(path: Path) -> bool:
@@ -35,10 +32,9 @@ def write_tables(
         table = next(iter(tables.values()))
         write_ranking(table.set_index(table.columns[0]), file, file_format)
         return
-    with pd.ExcelWriter(file, "xlsxwriter", engine_kwargs={"options": _AS_TYPED}) as book:
+    with workbook(file) as book:
         for name, table in tables.items():
             table.to_excel(book, sheet_name=name, index=False, freeze_panes=(1, int(name != title)))
-        book.book.set_properties({"author": "pcarank"})
         if not sheet_only:
             book.sheets["data"].autofit(300)
         add_lists(book.book, title, sheet, [str(name) for name in dataset.table.names], lang)

@@ -73,6 +73,7 @@ class StatisticalFile:
                 about.variable_value_labels.get(name, {}),
                 is_period=bool(_STATA_PERIOD.match(about.original_variable_types[name] or "")),
                 is_weight=name == weight,
+                text=frame[name] if about.readstat_variable_types[name] == "string" else None,
             )
             for name in frame.columns
         }

@@ -9,3 +9,5 @@ class Variable(NamedTuple):
     value_labels: Mapping[Any, str] = {}
     is_period: bool = False
     is_weight: bool = False
+    text: Any = None
+    """The cells of a column of text, padded as they are stored."""

@@ -1,12 +1,13 @@
 """Which column names the rows, which gives the period or weights, and which are indicators."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pcarank.formats.variables import Variable
+from pcarank.infer.dummies import dummy_sets
 from pcarank.infer.ids import best_id
 from pcarank.infer.labels import LabelColumns
 from pcarank.infer.levels import roles_of_levels
@@ -15,7 +16,7 @@ from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut
 from pcarank.messages.remedies import Remedy
-from pcarank.spec import CN_REGIONS, Column, Spec
+from pcarank.spec import BLENDING_METHODS, CN_REGIONS, Column, Spec
 from pcarank.spec.decisions import Decision
 from pcarank.spec.names import ColumnFinder, stray_columns
 from pcarank.support.arrays import Ints
@@ -23,8 +24,18 @@ from pcarank.table.table import Table
 from pcarank.table.tally import Kind
 
 _DIRECTION_IF_WEIGHED = {"rank": "-"}
-_UNREMARKED = ("excluded", "denominator", "group")
-_GIVEN = ("row_weights", "group", "per", "exclude", "carry")
+_UNREMARKED = ("excluded", "denominator", "group", "grade_weights")
+_GIVEN = (
+    "row_weights",
+    "grade_weights",
+    "group",
+    "per",
+    "categorical",
+    "ordinal",
+    "exclude",
+    "carry",
+)
+FIRST_COMPONENT = Remedy("remedies.first_component", {"method": "factor", "components": 1})
 _NOT_NUMERIC = ("text", "date", "empty")
 
 
@@ -50,6 +61,9 @@ class Roles:
     denominators: Mapping[int, int]
     """By indicator."""
     group: int | None
+    grade_weights: tuple[int, ...]
+    dummies: tuple[int, ...] = ()
+    """The indicators that are in sets of dummies."""
 
     @property
     def measured(self) -> Ints:
@@ -77,6 +91,10 @@ class Roles:
             remedies = (
                 [] if why in _NOT_NUMERIC else [_weighing([name], why) for name in columns[:3]]
             )
+            if why == "dummy":
+                remedies = [FIRST_COMPONENT]
+            elif why == "category":
+                remedies.insert(0, _as_categories(columns, spec))
             if spec.dimensions:
                 remedies = []
             if why == "weight" and spec.row_weights is None:
@@ -88,13 +106,22 @@ class Roles:
             found.append(Decision("exclude", columns, note))
         return found
 
-    def questions(self, table: Table) -> list[DataError]:
+    def questions(self, table: Table, spec: Spec) -> list[DataError]:
         found = []
         for why in dict.fromkeys(self.unused[p] for p in self.doubtful):
             columns = [table.names[p] for p in self.doubtful if self.unused[p] == why]
-            remedies = Remedy("remedies.exclude", {"exclude": columns}), _weighing(columns, why)
+            remedies = [Remedy("remedies.exclude", {"exclude": columns}), _weighing(columns, why)]
+            if why == "category":
+                remedies.insert(
+                    int(spec.method not in BLENDING_METHODS), _as_categories(columns, spec)
+                )
             found.append(DataError(f"questions.possible_{why}", *remedies, columns=columns))
         return found
+
+
+def _as_categories(columns: list[Column], spec: Spec) -> Remedy:
+    method = {} if spec.method in BLENDING_METHODS else FIRST_COMPONENT.options
+    return Remedy("remedies.categorical", {"categorical": columns, **method})
 
 
 def _weighing(columns: list[Column], why: str) -> Remedy:
@@ -119,11 +146,18 @@ def assign_roles(
     }
     excluded = finder.find_all(spec.exclude, "exclude")
     listed, carried = _listed_indicators(finder, spec), finder.find_all(spec.carry, "carry")
-    described = [
-        position
-        for option in ("directions", "per", "transform")
-        for position in finder.find_all(getattr(spec, option), option)
+    leveled = _with_levels(finder, spec)
+    if listed is not None and not spec.dimensions:
+        listed = list(dict.fromkeys([*listed, *leveled]))
+    # A level such as floor=tile is a column only once the categories are encoded.
+    directed = [
+        n
+        for n in spec.directions
+        if not spec.categorical or finder.get(n) is not None or "=" not in str(n)
     ]
+    described = [*leveled, *finder.find_all(directed, "directions")]
+    described += [*finder.find_all(spec.per, "per"), *finder.find_all(spec.transform, "transform")]
+    grade_weights = finder.find_all(spec.grade_weights, "grade_weights")
     per = {finder.find(name, "per"): finder.find(of, "per") for name, of in spec.per.items()}
     group = None if spec.group in (None, CN_REGIONS) else finder.find(spec.group, "group")
     if not isinstance(spec.unscaled, bool):
@@ -134,6 +168,7 @@ def assign_roles(
         raise DataError("steps.own_denominator", column=own[0])
     # These are indicators only if they are named as such.
     aside = dict.fromkeys(carried, "excluded") | dict.fromkeys(per.values(), "denominator")
+    aside |= dict.fromkeys(grade_weights, "grade_weights")
     aside |= {} if group is None else {group: "group"}
     aside = {p: why for p, why in aside.items() if p not in {*claimed, *given.values()}}
     spoken_for = {*given.values(), *claimed, *excluded}
@@ -187,7 +222,34 @@ def assign_roles(
         id_column is not None or _has_named_index(sample),
         {p: of for p, of in per.items() if p in indicators},
         group,
+        tuple(grade_weights),
     )
+
+
+def with_dummies(roles: Roles, sample: Sample, spec: Spec) -> Roles:
+    """Where the method needs a direction for each indicator, a set of dummies is a grouping."""
+    if len(spec.directions) >= len(roles.indicators) and not spec.categorical:
+        return roles
+    finder = ColumnFinder(sample.table.names)
+    plain = np.setdiff1d(roles.indicators, [*_with_levels(finder, spec), *roles.denominators])
+    if not (dummies := [position for found in dummy_sets(sample, plain) for position in found]):
+        return roles
+    named = {finder.get(name) for name in spec.directions}
+    if spec.method in BLENDING_METHODS or spec.columns is not None or spec.dimensions:
+        return replace(roles, dummies=tuple(dummies))
+    left_out = [position for position in dummies if position not in named]
+    kept = roles.indicators[~np.isin(roles.indicators, left_out)]
+    if len(kept) < 2:
+        return replace(roles, dummies=tuple(dummies))
+    return replace(roles, indicators=kept, unused=roles.unused | dict.fromkeys(left_out, "dummy"))
+
+
+def _with_levels(finder: ColumnFinder, spec: Spec) -> list[int]:
+    categorical = finder.find_all(spec.categorical, "categorical")
+    ordinal = finder.find_all(spec.ordinal, "ordinal")
+    if both := [name for name, at in zip(spec.ordinal, ordinal, strict=True) if at in categorical]:
+        raise DataError("errors.two_roles", column=both[0], first="categorical", second="ordinal")
+    return [*categorical, *ordinal]
 
 
 def _has_named_index(sample: Sample) -> bool:

@@ -5,9 +5,11 @@ No other package imports `formats`, `infer` or `table`.
 
 from pcarank.formats.memory import is_dask_frame
 from pcarank.formats.sources import Upload, input_paths
+from pcarank.formats.variables import Variable
 from pcarank.infer.panel import Panel, period_remedies
-from pcarank.infer.roles import Roles
+from pcarank.infer.roles import FIRST_COMPONENT, Roles
 from pcarank.load.dataset import Dataset, interpret
+from pcarank.load.encoding import Encoded, encode
 from pcarank.load.indicator_sheet import with_sheet
 from pcarank.load.opened import Opened, Origin
 from pcarank.load.opening import open_data
@@ -16,8 +18,10 @@ from pcarank.table.table import BlockTask, Table
 from pcarank.table.tally import Kind
 
 __all__ = [
+    "FIRST_COMPONENT",
     "BlockTask",
     "Dataset",
+    "Encoded",
     "Kind",
     "Opened",
     "Origin",
@@ -25,6 +29,8 @@ __all__ = [
     "Roles",
     "Table",
     "Upload",
+    "Variable",
+    "encode",
     "expectations",
     "input_paths",
     "interpret",

@@ -1,6 +1,6 @@
 """An opened table with its meaning: which rows and values count, and the role of each column."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,21 +10,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcarank.formats.variables import Variable
 from pcarank.infer.decimals import doubt_about_points
 from pcarank.infer.groups import chinese_regions, groups_in
 from pcarank.infer.matrices import is_correlation_matrix
 from pcarank.infer.orientation import infer_orientation
 from pcarank.infer.panel import Panel, panel_decisions, recognise_panel
-from pcarank.infer.roles import Roles, assign_roles
+from pcarank.infer.roles import Roles, assign_roles, with_dummies
 from pcarank.infer.sample import Sample
 from pcarank.load.codes import choose_codes
 from pcarank.load.opened import Opened, Origin
 from pcarank.load.rows import about_rows, choose_rows
 from pcarank.messages.errors import DataError, ask, error_source
 from pcarank.messages.notes import Note
-from pcarank.spec import CN_REGIONS, ReadOptions, Spec
+from pcarank.spec import CN_REGIONS, Column, ReadOptions, Spec
 from pcarank.spec.decisions import Decisions, joined_values
-from pcarank.spec.names import folded
+from pcarank.spec.names import ColumnFinder, folded
 from pcarank.support.arrays import Floats, Ints
 from pcarank.table.edited import EditedTable
 from pcarank.table.table import Table
@@ -43,6 +44,8 @@ class Dataset:
     roles: Roles
     of_reading: Decisions
     """All that was decided but the columns' roles."""
+    variables: Mapping[Any, Variable]
+    missing_codes: Mapping[int, Sequence[float]]
     open_readings: tuple[DataError, ...]
     """Questions about rows and values, for which `table` has the likelier reading."""
     refusal: DataError | None = None
@@ -62,7 +65,11 @@ class Dataset:
         """All that the table leaves open, where a guess might rank it wrongly."""
         if self.refusal is not None:
             return [self.refusal]
-        return [*self.open_readings, *self._about_periods(), *self.roles.questions(self.table)]
+        return [
+            *self.open_readings,
+            *self._about_periods(),
+            *self.roles.questions(self.table, self.spec),
+        ]
 
     def ask(self) -> None:
         ask(self.questions)
@@ -84,6 +91,13 @@ class Dataset:
         return None if self.roles.group is None else groups_in(self.table, self.roles.group)
 
     @property
+    def with_default_direction(self) -> list[Column]:
+        """The indicators that are benefits by default: all but categories and dummies."""
+        categorical = ColumnFinder(self.table.names).find_all(self.spec.categorical, "categorical")
+        others = {*categorical, *self.roles.dummies}
+        return [self.table.names[p] for p in self.roles.indicators.tolist() if p not in others]
+
+    @property
     def inputs(self) -> tuple[Path, ...]:
         """The files that no output may replace."""
         sheet = self.spec.indicators
@@ -93,10 +107,10 @@ class Dataset:
         position = self.roles.row_weights
         return None if position is None else self.table.numbers(np.array([position]))[:, 0]
 
-    def with_spec(self, spec: Spec) -> "Dataset":
-        """For options that bear on neither the reading nor the roles, so that no work is lost."""
+    def replaced(self, **fields: Any) -> "Dataset":
+        """For changes that leave the rows as they are, so that the panel is not found anew."""
         other = copy(self)
-        vars(other)["spec"] = spec
+        vars(other).update(fields)
         return other
 
     def rescaled(self, factors: Mapping[int, float]) -> "Dataset":
@@ -148,7 +162,29 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
             roles = assign_roles(sample, spec, opened.levels, variables, may_infer)
         codes = choose_codes(sample, roles, variables, spec.reading, remembered, may_infer)
         if codes.codes:
-            table = EditedTable(table, missing_codes=codes.codes)
+            sample = Sample(table := EditedTable(table, missing_codes=codes.codes))
+        roles = with_dummies(roles, sample, spec)
+        names = (table.names[position] for position in roles.indicators.tolist() if variables)
+        if labels := {
+            n: variables[n].label for n in names if n in variables and variables[n].label
+        }:
+            given = set(map(folded, spec.labels))
+            spec = replace(
+                spec,
+                labels={n: of for n, of in labels.items() if folded(n) not in given}
+                | dict(spec.labels),
+            )
     decisions = (*opened.decisions, *orientation, *rows.decisions, *codes.decisions, *of_sheet)
     questions = (*doubt_about_points(sample, opened.decisions), *rows.questions, *codes.questions)
-    return Dataset(table, opened.origin, spec, asked, roles, decisions, questions, refusal)
+    return Dataset(
+        table,
+        opened.origin,
+        spec,
+        asked,
+        roles,
+        decisions,
+        variables,
+        codes.codes,
+        questions,
+        refusal,
+    )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pcarank.messages import Lang, Text, say
 
 _EXTENDED = (
-    *("exclude", "drop_rows", "keep_rows"),
+    *("exclude", "drop_rows", "keep_rows", "categorical"),
     *("directions", "transform", "missing_codes", "rescale", "where"),
 )
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pcarank.load import Dataset, interpret, open_as_recorded, period_remedies
+from pcarank.load import Dataset, Encoded, encode, interpret, open_as_recorded, period_remedies
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError, error_source, nearest
 from pcarank.messages.remedies import Remedy
@@ -25,16 +25,17 @@ _SUSPECT_RATIO = 8
 
 def load_new_rows(
     contents: Contents, data: Any, options: Mapping[str, Any], client: Any
-) -> Dataset:
+) -> Encoded:
     for option in options:
         known_option(option, SCORING)
     given = Spec.of(**{key: value for key, value in options.items() if key != "rescale"})
-    fitted, expected, names = contents.settings, contents.expected, contents.parameters.names
+    fitted, expected, names = contents.settings, contents.expected, contents.sources
     spec = Spec(
         id=fitted.id if given.id is None else given.id,
         time=fitted.time if given.time is None else given.time,
         columns=names,
         per=fitted.per,
+        directions=dict.fromkeys(names, "+"),
         reading=given.reading,
     )
     opened = open_as_recorded(data, spec, contents.reading, expected, client)
@@ -74,10 +75,11 @@ def load_new_rows(
         if roles.time is None and spec.missing == "interpolate":
             spec = replace(spec, missing="skip")
         dataset = replace(dataset, spec=spec, roles=roles)
-        require_numbers(dataset.table, roles)
         factors = _factors(options.get("rescale") or {}, finder)
+        encoded = encode(dataset.rescaled(factors), contents.levels)
+        require_numbers(encoded.dataset.table, encoded.dataset.roles)
         _check_percentages(contents, dataset, factors)
-    return dataset.rescaled(factors)
+    return encoded
 
 
 def column_positions(indicators: Sequence[Column], names: Sequence[Column]) -> list[int]:
@@ -109,7 +111,7 @@ def _check_percentages(contents: Contents, dataset: Dataset, settled: Mapping[in
         contents.measured, contents.sizes if now or then else (), strict=False
     ):
         name = table.names[position := finder.find(column, "columns")]
-        if position in settled or (name in now) == (column in then):
+        if position in settled or not fitted or (name in now) == (column in then):
             continue
         values = np.abs(table.head(np.array([position]), _SAMPLED_ROWS))
         size = np.fmax.reduce(values, None, initial=0)

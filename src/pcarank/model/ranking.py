@@ -21,6 +21,7 @@ class Scale:
     """Scores this close tie."""
     grade_cuts: tuple[float, ...] = ()
     """Ascending, on the 0-100 scale."""
+    grade_labels: tuple[str, ...] = ()
 
     @classmethod
     def fitted(
@@ -29,6 +30,7 @@ class Scale:
         weights: Floats | None,
         tolerance: float,
         grades: int | Sequence[float] | None,
+        labels: tuple[str, ...],
     ) -> "Scale":
         scale = cls(float(np.fmin.reduce(scores)), float(np.fmax.reduce(scores)), tolerance)
         if grades is None:
@@ -38,7 +40,7 @@ class Scale:
             if not present.all():
                 scores, weights = scores[present], None if weights is None else weights[present]
             grades = scale.to_100(quantile_cuts(scores, weights, grades, tolerance)).tolist()
-        return cls(scale.lowest, scale.highest, tolerance, tuple(grades))
+        return cls(scale.lowest, scale.highest, tolerance, tuple(grades), labels)
 
     @property
     def is_flat(self) -> bool:
@@ -86,6 +88,9 @@ def ranking_table(
         grades, unscored = scale.grades(columns["score_100"]), np.isnan(overall)
         nullable = ranks is None or unscored.any()
         columns["grade"] = pd.arrays.IntegerArray(grades, unscored) if nullable else grades
+        if scale.grade_labels:
+            codes, labels = np.where(unscored, -1, grades - 1), pd.Index(scale.grade_labels)
+            columns["grade"] = pd.Categorical.from_codes(codes, labels, ordered=True)
     for name, dimension_scores in zip(dimension_names, scores[1:], strict=True):
         columns[name] = dimension_scores.take(order)
     index = rows.index(order)
@@ -94,6 +99,12 @@ def ranking_table(
             # An earlier ranking may be carried, too.
             columns[f"{name}_2" if name in columns else name] = cells
     return pd.DataFrame(columns, index, copy=False)
+
+
+def grade_numbers(grades: "pd.Series[Any]") -> Ints:
+    """From 1, whether or not the grades have labels. None may be missing."""
+    is_labelled = isinstance(grades.dtype, pd.CategoricalDtype)
+    return np.asarray(grades.cat.codes + 1 if is_labelled else grades, np.intp)
 
 
 def _padded(ranks: Ints, length: int) -> Any:

@@ -1,13 +1,13 @@
 """Scoring new rows with a fitted or loaded model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pcarank.load import is_dask_frame
+from pcarank.load import Variable, is_dask_frame
 from pcarank.messages.errors import DataError, error_source, remedies_after
 from pcarank.messages.notes import LeftOut, Note, warn_of_left_out
 from pcarank.model.new_rows import SCORING, column_positions, load_new_rows
@@ -30,6 +30,14 @@ class _Projected(NamedTuple):
     rows: Rows
     blank: Ints
     notes: list[Note]
+    variables: Mapping[Any, Variable]
+
+
+class Scored(NamedTuple):
+    ranking: pd.DataFrame
+    notes: list[Note]
+    variables: Mapping[Any, Variable]
+    """What an SPSS or Stata file said about its columns."""
 
 
 _Tabulate = Callable[["Model", Any, dict[str, Any]], tuple[pd.DataFrame, list[Note]]]
@@ -58,19 +66,18 @@ class Model:
         """
         if is_dask_frame(data):
             return self._lazily(data, options, Model._scores_in_input_order)
-        ranking, notes = self.score_with_notes(data, options)
+        ranking, notes, _ = self.score_with_notes(data, options)
         warn_of_left_out(notes)
         return ranking
 
-    def score_with_notes(
-        self, data: Any, options: dict[str, Any], client: Any = None
-    ) -> tuple[pd.DataFrame, list[Note]]:
+    def score_with_notes(self, data: Any, options: dict[str, Any], client: Any = None) -> Scored:
         """The table of `score`, never lazy, and the notes that `score` gives as warnings."""
         parameters, scale = self._contents.parameters, self._contents.scale
         scored = self._project(data, options, client=client)
         order, ranks = ranking_order(scored.values[0], scored.rows, scored.blank, scale.tolerance)
         names = list(parameters.dimensions)
-        return ranking_table(scored.values, names, scale, scored.rows, order, ranks), scored.notes
+        ranking = ranking_table(scored.values, names, scale, scored.rows, order, ranks)
+        return Scored(ranking, scored.notes, scored.variables)
 
     def transform(self, data: Any, **options: Any) -> Any:
         """The component scores of the rows of `data`, in input order; lazy for a Dask frame."""
@@ -101,10 +108,10 @@ class Model:
         """On `vectors`, or else to the scores."""
         contents, parameters = self._contents, self._contents.parameters
         with remedies_after(options, SCORING):
-            dataset = load_new_rows(contents, data, options, client)
+            dataset, levels, of_encoding = load_new_rows(contents, data, options, client)
             roles, rows = dataset.roles, Rows(dataset)
             with error_source(dataset.origin.name):
-                prepared = replay_steps(dataset, Columns.of(dataset), contents.steps)
+                prepared = replay_steps(dataset, Columns.of(dataset, levels), contents.steps)
                 projection = (
                     parameters.projection(prepared.steps)
                     if vectors is None
@@ -115,13 +122,14 @@ class Model:
                 blank = rows.blank(unscored) if roles.id is not None else unscored[:0]
                 rows.check(blank)
                 notes = [note.after(options) for note in notes_of(dataset.of_reading)]
+                notes += of_encoding
                 if len(unscored) > len(blank):
                     skipped = np.setdiff1d(unscored, blank)
                     if contents.settings.missing == "error":
                         raise rows.missing_value_error(int(skipped[0]))
                     listed = rows.listed(skipped, len(skipped))
                     notes.append(LeftOut("notes.rows_unscored", count=len(skipped), rows=listed))
-        return _Projected(values, rows, blank, notes)
+        return _Projected(values, rows, blank, notes, dataset.variables)
 
     def _component_scores(
         self, data: Any, options: dict[str, Any]

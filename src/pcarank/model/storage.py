@@ -19,6 +19,7 @@ from pcarank.prepare.directions import Directions
 from pcarank.prepare.steps import Step, restored_step, saved_step
 from pcarank.spec import READING, Column, ReadOptions, Spec
 from pcarank.spec.decisions import Decision, Decisions
+from pcarank.spec.levels import Level, Levels
 from pcarank.support.arrays import Floats
 from pcarank.version import __version__
 
@@ -26,7 +27,7 @@ KIND, FORMAT = "pcarank-model", 2
 LARGEST_FILE = 500_000_000
 SETTINGS = (
     *("id", "time", "group", "carry", "per"),
-    *("method", "components", "rotation", "convention", "missing", "scaling"),
+    *("method", "components", "rotation", "convention", "missing", "scaling", "correlation"),
 )
 
 
@@ -38,6 +39,7 @@ class Contents:
     steps: tuple[Step, ...]
     sizes: Sequence[float]
     """About how large the values of each of `measured` were."""
+    levels: tuple[Levels, ...]
     settings: Spec
     """The options named in `SETTINGS`."""
     reading: Decisions
@@ -46,7 +48,13 @@ class Contents:
     @cached_property
     def measured(self) -> tuple[Column, ...]:
         """The columns that new rows must have."""
-        return tuple(dict.fromkeys([*self.parameters.names, *self.settings.per.values()]))
+        return tuple(dict.fromkeys([*self.sources, *self.settings.per.values()]))
+
+    @cached_property
+    def sources(self) -> tuple[Column, ...]:
+        """The columns that the indicators come from."""
+        column_of = {name: of.column for of in self.levels for name in of.indicators}
+        return tuple(dict.fromkeys(column_of.get(name, name) for name in self.parameters.names))
 
     @cached_property
     def expected(self) -> ReadOptions:
@@ -82,6 +90,14 @@ def to_json(contents: Contents) -> str:
             for decision in contents.reading
         ],
         "column_sizes": contents.sizes,
+        "levels": [
+            {
+                "column": _storable(of.column),
+                "ordinal": of.is_ordinal,
+                "levels": [level._asdict() for level in of.levels],
+            }
+            for of in contents.levels
+        ],
         "steps": [saved_step(step) for step in contents.steps],
         "indicators": indicators,
         "dimensions": {name: vector.tolist() for name, vector in parameters.dimensions.items()},
@@ -90,6 +106,7 @@ def to_json(contents: Contents) -> str:
         "score_at_100": scale.highest,
         "tie_tolerance": scale.tolerance,
         "grade_cuts": scale.grade_cuts,
+        "grade_labels": scale.grade_labels,
     }
     return json.dumps(document, ensure_ascii=False, indent=1, allow_nan=False, default=str) + "\n"
 
@@ -133,7 +150,7 @@ def _from_format_1(document: Mapping[str, Any]) -> Mapping[str, Any]:
     ]
     intercepts = [0] * (1 + len(document["dimensions"]))
     added = {"reading": [], "column_sizes": sizes, "steps": steps, "intercepts": intercepts}
-    return {**document, **added}
+    return {**document, **added, "levels": [], "grade_labels": []}
 
 
 def _contents(document: Mapping[str, Any]) -> Contents:
@@ -173,17 +190,31 @@ def _contents(document: Mapping[str, Any]) -> Contents:
     cuts = _numbers(document["grade_cuts"], "grade_cuts").tolist()
     _require(lowest <= highest and tolerance >= 0, "score_at_0, score_at_100")
     _require(cuts == sorted(cuts), "grade_cuts")
+    labels = tuple(map(str, document["grade_labels"]))
+    _require(len(set(labels)) == len(labels) in (0, len(cuts) + 1), "grade_labels")
+    levels = tuple(map(_levels, document["levels"]))
+    in_order = [name for of in levels for name in of.indicators]
+    _require([name for name in names if name in set(in_order)] == in_order, "levels")
     settings = Spec.of(**document["settings"])
     reading = tuple(map(_decision, document["reading"]))
     return Contents(
         parameters,
-        Scale(lowest, highest, tolerance, tuple(cuts)),
+        Scale(lowest, highest, tolerance, tuple(cuts), labels),
         np.array([_numbers(i["eigenvectors"], "eigenvectors") for i in indicators]),
         tuple(restored_step(step, m) for step in document["steps"]),
         _numbers(document["column_sizes"], "column_sizes").tolist(),
+        levels,
         settings,
         reading,
     )
+
+
+def _levels(entry: Mapping[str, Any]) -> Levels:
+    codes = [level["code"] for level in entry["levels"]]
+    _numbers([code for code in codes if code is not None], "code")
+    _require(len(codes) <= np.iinfo(np.int8).max, "levels")
+    levels = tuple(Level(str(level["name"]), level["code"]) for level in entry["levels"])
+    return Levels(entry["column"], levels, bool(entry["ordinal"]))
 
 
 def _decision(entry: Mapping[str, Any]) -> Decision:

@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from pcarank.analysis import Analysis
 from pcarank.messages.errors import DataError
+from pcarank.model.ranking import grade_numbers
 from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest, top_dimensions
 from pcarank.plots.lettering import SIZE, SMALL, decimals_for, fitted, number, widest
 from pcarank.plots.sheet import GAP, Sheet
@@ -66,7 +67,7 @@ def ranking(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to=60, ends=15)
     shown = analysis.ranking.iloc[picked.positions]
     scores, n_grades = shown["score"].to_numpy(), len(analysis.grade_cuts) + 1
-    grades = shown["grade"].to_numpy(int) if n_grades > 1 else np.array([], int)
+    grades = grade_numbers(shown["grade"]) if n_grades > 1 else np.array([], int)
     shades = SEQUENTIAL(np.linspace(1, 0, n_grades))
     colours = shades[grades - 1] if len(grades) else by_sign(scores)
     valued_bars(sheet, picked.name_rows(sheet), scores, colours)
@@ -74,7 +75,10 @@ def ranking(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     if len(present := np.unique(grades)):
         present = present[:: -(-len(present) // _MOST_GRADES_IN_LEGEND)]
         swatches = [Patch(facecolor=shades[grade - 1]) for grade in present]
-        sheet.legend(swatches, [sheet.say("grade", grade=grade) for grade in present])
+        labels = analysis.spec.grade_labels
+        sheet.legend(
+            swatches, [labels[g - 1] if labels else sheet.say("grade", grade=g) for g in present]
+        )
 
 
 def intervals(

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from pcarank.core.tree import ROOT, Node, NodeName
-from pcarank.load import Table
+from pcarank.load import Dataset, Table
 from pcarank.messages.errors import DataError
+from pcarank.prepare.columns import Columns
 from pcarank.prepare.directions import Directions
 from pcarank.spec import Column, Direction, Spec
 from pcarank.spec.hierarchy import Dimensions, parts_of
@@ -18,23 +19,31 @@ from pcarank.support.arrays import Names
 class Numbering:
     """From names in the options to the numbers of indicators; excluded or empty ones drop out."""
 
-    def __init__(self, table: Table, names: Names) -> None:
-        self._columns, self._names = table.names, names
+    def __init__(self, table: Table, columns: Columns) -> None:
+        self._names, self._columns = table.names, columns
         self._finder = ColumnFinder(table.names)
 
     def of(self, names: Iterable[Column], option: str) -> list[int]:
-        columns = (self._columns[position] for position in self._finder.find_all(names, option))
-        return [self._numbers[column] for column in columns if column in self._numbers]
+        """A categorical column stands for its dummies."""
+        found = (self._names[position] for position in self._finder.find_all(names, option))
+        return [number for name in found for number in self._numbers.get(name, ())]
 
     @cached_property
-    def _numbers(self) -> dict[Column, int]:
-        return {name: number for number, name in enumerate(self._names)}
+    def _numbers(self) -> dict[Column, list[int]]:
+        numbers = {name: [number] for number, name in enumerate(self._columns.names)}
+        for number in np.flatnonzero(self._columns.is_dummy).tolist():
+            numbers.setdefault(self._columns.sources[number], []).append(number)
+        return numbers
 
 
-def directions_of(spec: Spec, numbering: Numbering, names: Names) -> Directions:
+def directions_of(dataset: Dataset, columns: Columns) -> Directions:
     given: dict[int, Direction] = {}
-    for name, direction in spec.directions.items():
-        for number in numbering.of([name], "directions"):
+    numbering, names = Numbering(dataset.table, columns), columns.names
+    for name, direction in dataset.spec.directions.items():
+        numbers = numbering.of([name], "directions")
+        if len(numbers) > 1:
+            raise DataError("categories.direction_of_column", column=name, level=names[numbers[0]])
+        for number in numbers:
             if given.setdefault(number, direction) != direction:
                 raise DataError("errors.two_directions", column=names[number])
     return Directions.of(given, len(names))

@@ -6,18 +6,20 @@ from functools import partial
 import numpy as np
 
 from pcarank.core.moments import Moments
-from pcarank.load import Dataset, Kind, Roles, Table
+from pcarank.load import FIRST_COMPONENT, Dataset, Kind, Roles, Table
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
+from pcarank.prepare.columns import Columns
 from pcarank.prepare.directions import Directions
 from pcarank.prepare.rows import Rows
 from pcarank.prepare.steps import Steps, Values, missing_remedies
 from pcarank.prepare.steps.filling import by_count
 from pcarank.prepare.steps.logarithms import Logarithms
 from pcarank.prepare.summary import Summary
-from pcarank.spec import Spec
-from pcarank.support.arrays import Floats, Ints, Names
+from pcarank.spec import BLENDING_METHODS, Spec
+from pcarank.spec.names import folded
+from pcarank.support.arrays import Bools, Floats, Ints, Names
 from pcarank.support.writing import label_text
 
 LARGEST_MATRIX = 5000
@@ -29,6 +31,7 @@ _ROWS_WITH_EXAMPLES = 64
 def require_numbers(table: Table, roles: Roles) -> None:
     """Raise for the first column in use that holds anything but numbers and missing values."""
     weights = [] if roles.row_weights is None else [roles.row_weights]
+    weights += roles.grade_weights
     positions = np.array([*roles.measured, *weights], np.intp) if weights else roles.measured
     kinds = table.kinds[positions]
     errors = {p: table.faults[p] for p in table.faults if p in positions}
@@ -48,6 +51,28 @@ def require_numbers(table: Table, roles: Roles) -> None:
 def check_options(spec: Spec) -> None:
     if spec.unscaled and spec.scaling == "minmax":
         raise DataError("steps.minmax_unscaled", Remedy("remedies.zscore", {"scaling": "zscore"}))
+    if spec.unscaled and spec.correlation == "polychoric":
+        raise DataError("categories.polychoric_unscaled")
+    for name in (*spec.per, *spec.per.values(), *spec.transform):
+        if folded(name) in map(folded, (*spec.categorical, *spec.ordinal)):
+            raise DataError("categories.no_amount", column=name)
+
+
+def checked_directed(dataset: Dataset, columns: Columns, directions: Directions) -> Bools:
+    """Which indicators have a direction. A dummy has none unless it is given one."""
+    directed: Bools = ~columns.is_dummy
+    if dataset.roles.dummies:
+        directed &= ~np.isin(dataset.roles.indicators, dataset.roles.dummies)
+    directed[list(directions.given)] = True
+    if not directed.all() and dataset.spec.method not in BLENDING_METHODS:
+        composite = Remedy("remedies.method_composite", {"method": "composite"})
+        raise DataError(
+            "categories.method_needs_directions",
+            FIRST_COMPONENT,
+            composite,
+            columns=list(dict.fromkeys(columns.sources[~directed])),
+        )
+    return directed
 
 
 def check_size(table: Table, roles: Roles) -> None:
@@ -84,7 +109,8 @@ def filling_remedies(dataset: Dataset) -> list[Remedy]:
 
 
 def check_missing_values(values: Values, rows: Rows, summary: Summary, blank: Ints) -> None:
-    dataset, names = values.dataset, values.names
+    dataset, columns = values.dataset, values.steps.columns
+    names, missing = columns.sources[columns.is_first], summary.missing[columns.is_first]
     is_strict = dataset.spec.missing == "error"
     if is_strict and (summary.n_incomplete or len(summary.valueless) > len(blank)):
         first = np.union1d(summary.first_incomplete, np.setdiff1d(summary.valueless, blank))[0]
@@ -93,12 +119,13 @@ def check_missing_values(values: Values, rows: Rows, summary: Summary, blank: In
     if 2 * summary.n_incomplete <= with_values:
         return
     # The rows that lack any of the other columns number at most those columns' missing values.
-    order = np.argsort(-summary.missing, kind="stable")
-    enough = np.cumsum(summary.missing[order][::-1])[::-1] <= with_values / 2
+    order = np.argsort(-missing, kind="stable")
+    enough = np.cumsum(missing[order][::-1])[::-1] <= with_values / 2
     worst = names[order[: int(enough.argmax()) if enough.any() else len(names)]]
     remedies = filling_remedies(dataset)
     if len(names) - len(worst) >= 2:
-        left = values.reduce(partial(_count_complete, order[len(worst) :]), operator.add)
+        others = np.flatnonzero(columns.is_first)[order[len(worst) :]]
+        left = values.reduce(partial(_count_complete, others), operator.add)
         exclude = {"exclude": list(worst)}
         remedies.insert(
             0, Remedy("remedies.exclude_incomplete", exclude, count=len(worst), left=left)
@@ -109,7 +136,7 @@ def check_missing_values(values: Values, rows: Rows, summary: Summary, blank: In
         *remedies,
         complete=with_values - summary.n_incomplete,
         total=with_values,
-        columns=by_count(names, summary.missing),
+        columns=by_count(names, missing),
     )
 
 
@@ -151,6 +178,8 @@ def checked_moments(dataset: Dataset, summary: Summary, names: Names) -> Moments
     if moments is None or count < 3:
         remedies = filling_remedies(dataset) if count + summary.n_incomplete >= 3 else []
         raise DataError("errors.too_few_rows", *remedies, count=count)
+    if isinstance(grades := dataset.spec.grades, int) and grades > count:
+        raise DataError("categories.too_many_grades", grades=grades, rows=count)
     with np.errstate(over="ignore"):
         size = np.abs(moments.mean) + np.sqrt(np.abs(moments.comoment.diagonal()))
     unusable = ~(size < 1 / _SMALLEST_MEAN) | ((size > 0) & (size < _SMALLEST_MEAN))

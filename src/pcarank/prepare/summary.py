@@ -9,7 +9,7 @@ from pcarank.messages import LISTED_AT_MOST
 from pcarank.prepare.cells import refuse_bad_weights, refuse_infinite
 from pcarank.prepare.directions import Directions
 from pcarank.prepare.steps import Steps, Values
-from pcarank.prepare.steps.base import kept_rows
+from pcarank.prepare.steps.base import extremes_of, kept_rows, widest
 from pcarank.support.arrays import Floats, Ints
 
 
@@ -107,11 +107,3 @@ class Summariser:
             rows[:, self.directions.has_target].max(axis=0, initial=0),
             extremes_of(rows) if self.with_extremes else np.empty((2, 0)),
         )
-
-
-def extremes_of(rows: Floats) -> Floats:
-    return np.stack([rows.min(axis=0, initial=np.inf), rows.max(axis=0, initial=-np.inf)])
-
-
-def widest(first: Floats, second: Floats) -> Floats:
-    return np.stack([np.minimum(first[0], second[0]), np.maximum(first[1], second[1])])

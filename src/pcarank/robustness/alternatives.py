@@ -11,6 +11,7 @@ from pcarank.core.ranks import ranks_of
 from pcarank.core.tree import NodeName
 from pcarank.messages.errors import DataError
 from pcarank.robustness.sample import Sample
+from pcarank.spec import BLENDING_METHODS
 from pcarank.support.arrays import Floats, Ints
 
 
@@ -23,7 +24,7 @@ def alternative_ranks(sample: Sample) -> dict[str, Ints]:
     shared = (
         {} if sample.design.method == "composite" else {n: stages[n] for n in lowest & {*stages}}
     )
-    for method in dict.fromkeys([*COMPARED_METHODS, sample.design.method]):
+    for method in methods_for(sample):
         design = replace(sample.design, method=method)
         with suppress(DataError):
             weighing = fit(z, design, None if method == "composite" else shared)[0]
@@ -36,12 +37,21 @@ def alternative_ranks(sample: Sample) -> dict[str, Ints]:
             ranks[name] = _with_counts(
                 sample, {n: max(1, p + change) for n, p in sample.counts.items()}
             )
+    if not sample.fitted.study.design.sign_guide.all():
+        return ranks
     if "equal" not in ranks:
         spreads = np.where(z.varying & ~sample.design.scaled, z.z_sd, 1)
         ranks["equal"] = sample.ranks_by(z, to_weights(z.varying / spreads))
     entropy_scores = sample.centred[0] @ _entropy_effects(sample)
     ranks["entropy"] = ranks_of(entropy_scores, 1e-12, sample.periods)
     return ranks
+
+
+def methods_for(sample: Sample) -> list[str]:
+    """The compared ones that suit the indicators, and the study's own."""
+    are_directed = sample.fitted.study.design.sign_guide.all()
+    suiting = [method for method in COMPARED_METHODS if are_directed or method in BLENDING_METHODS]
+    return list(dict.fromkeys([*suiting, sample.design.method]))
 
 
 def spearman(first: Ints, second: Ints, periods: Ints | None) -> float:

@@ -9,11 +9,11 @@ import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
 from pcarank.analysis.naming import indicator_index
-from pcarank.core.methods import COMPARED_METHODS, to_weights
+from pcarank.core.methods import to_weights
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.robustness import omissions
-from pcarank.robustness.alternatives import alternative_ranks, spearman
+from pcarank.robustness.alternatives import alternative_ranks, methods_for, spearman
 from pcarank.robustness.bootstrap import MOST_KEPT_VALUES, Draws, bootstrap
 from pcarank.robustness.sample import Sample
 from pcarank.spec.checks import whole_number
@@ -167,7 +167,7 @@ class Robustness(Immutable):
         ]
         if len(self._draws.tracked) < len(sample.rows):
             notes.append(Note("notes.leading_rows_only", count=len(self._draws.tracked)))
-        if undetermined := [m for m in COMPARED_METHODS if m not in self._alternatives]:
+        if undetermined := [m for m in methods_for(sample) if m not in self._alternatives]:
             notes.append(Note("notes.methods_undetermined", methods=undetermined))
         if sample.fitted.z.varying.sum() > omissions.MOST_INDICATORS:
             notes.append(Note("notes.heaviest_indicators_only", count=omissions.MOST_INDICATORS))

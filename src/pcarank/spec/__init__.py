@@ -2,6 +2,7 @@
 
 from pcarank.spec.hierarchy import RANKING_COLUMNS
 from pcarank.spec.options import (
+    BLENDING_METHODS,
     CHOICES,
     CN_REGIONS,
     EVERY_COLUMN,
@@ -18,6 +19,7 @@ from pcarank.spec.options import (
 from pcarank.spec.storage import load_spec, to_toml
 
 __all__ = [
+    "BLENDING_METHODS",
     "CHOICES",
     "CN_REGIONS",
     "EVERY_COLUMN",

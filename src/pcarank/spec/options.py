@@ -38,7 +38,10 @@ CHOICES = {
     "convention": ("standard", "textbook", "mathmodels", "princomp"),
     "missing": ("skip", "error", "mean", "median", "interpolate", "group-mean"),
     "scaling": ("zscore", "minmax"),
+    "correlation": ("pearson", "polychoric"),
 }
+BLENDING_METHODS = ("composite", "factor", "sum")
+"""Those that sum the components' scores, and so depend on their signs."""
 TRANSFORMS = ("log", "log1p", "none")
 CN_REGIONS = "cn-regions"
 SHAPES = ("table", "long", "periods-across", "units-across")
@@ -52,6 +55,7 @@ _UNSAID_DEFAULTS = {
     "unscaled": False,
     "rescale_dimensions": True,
     "scaling": "zscore",
+    "correlation": "pearson",
 }
 _SIGN_MEANT_BY = {
     **dict.fromkeys(("+", "benefit", "positive", "max", "正向"), "+"),
@@ -113,6 +117,12 @@ class Spec:
     winsorize: float | str | None = None
     scaling: str = "zscore"
     group: Column | None = None
+    categorical: tuple[Column, ...] = ()
+    ordinal: Mapping[Column, tuple[Hashable, ...]] = field(default_factory=dict)
+    """Each column's levels from low to high, or none where its codes are in order."""
+    correlation: str = "pearson"
+    grade_weights: tuple[Column, ...] = ()
+    grade_labels: tuple[str, ...] = ()
     labels: Mapping[Column, str] = field(default_factory=dict)
     units: Mapping[Column, str] = field(default_factory=dict)
     definitions: Mapping[Column, str] = field(default_factory=dict)
@@ -127,6 +137,10 @@ class Spec:
             if value is not None:
                 checked[key] = _CHECKS[key](key, value)
         reading = ReadOptions(**{key: checked.pop(key) for key in READING if key in checked})
+        if labels := checked.get("grade_labels"):
+            _check_grade_labels(labels, checked.setdefault("grades", len(labels)))
+        if checked.get("grade_weights") and "grades" not in checked:
+            raise DataError("categories.weights_without_grades")
         spec = cls(**checked, reading=reading)
         if spec.indicators is None:
             check_weights(spec.dimensions, spec.dimension_weights)
@@ -140,6 +154,7 @@ class Spec:
     def named_indicators(self) -> list[Column]:
         """With their denominators, which are measured like them."""
         treated = (*self.directions, *self.transform, *self.per, *self.per.values())
+        treated += (*self.categorical, *self.ordinal)
         listed = (
             getattr(self.indicators, "names", ()) if hasattr(self.indicators, "entries") else ()
         )
@@ -291,6 +306,24 @@ def _winsorize(option: str, value: Any) -> float | str | None:
     return float(share) or None
 
 
+def _ordinal(option: str, value: Any) -> dict[Column, tuple[Hashable, ...]]:
+    if not hasattr(value, "items"):
+        return dict.fromkeys(_columns(option, value), ())
+    if not all(map(is_list, dict(value.items()).values())):
+        raise invalid(option, value, "levels")
+    return _where(option, value)
+
+
+def _grade_labels(option: str, value: Any) -> tuple[str, ...]:
+    return tuple(some_text(option, str(label).strip()) for label in _columns(option, value))
+
+
+def _check_grade_labels(labels: tuple[str, ...], grades: int | tuple[float, ...]) -> None:
+    count = grades if isinstance(grades, int) else len(grades) + 1
+    if len(set(labels)) != len(labels) or not 2 <= len(labels) == count <= MOST_GRADES:
+        raise DataError("categories.grade_labels", count=max(count, 2), labels=list(labels))
+
+
 def _sheet(option: str, value: object) -> object:
     is_table = hasattr(value, "columns") or hasattr(value, "entries")
     if not is_table and not isinstance(value, str | os.PathLike):
@@ -328,6 +361,9 @@ _CHECKS: dict[str, Any] = {
     "components": _components,
     "grades": _grades,
     "indicators": _sheet,
+    **dict.fromkeys(("categorical", "grade_weights"), _columns),
+    "ordinal": _ordinal,
+    "grade_labels": _grade_labels,
     "per": _by_column(_column),
     "transform": _by_column(lambda key, value: one_of_any_case(key, value, TRANSFORMS)),
     "winsorize": _winsorize,

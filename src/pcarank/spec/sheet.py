@@ -83,8 +83,9 @@ class IndicatorSheet:
         weights = {n: w for n, w in weights.items() if n in known} | dict(spec.dimension_weights)
         check_weights(dimensions, weights)
 
+        categorical = columns_of("categorical", spec.categorical)
         stated: dict[str, Mapping[Column, Any]] = {
-            "directions": {c: e.direction for c, e in kept.items()},
+            "directions": {c: e.direction for c, e in kept.items() if c not in categorical},
             "per": {c: per[c] for c in kept if c in per},
             "transform": {c: e.transform for c, e in kept.items()},
             "labels": {c: e.label for c, e in kept.items()},

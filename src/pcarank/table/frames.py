@@ -15,6 +15,10 @@ from pcarank.table.tally import Tally, count_cells
 BLOCK_CELLS = 400_000
 
 
+def block_rows(width: int) -> int:
+    return max(BLOCK_CELLS // max(width, 1), min(8 * width, 4096))
+
+
 class FramePartition:
     def __init__(self, frame: pd.DataFrame, decimal: str) -> None:
         # Copy-on-write keeps later edits of the user's frame from showing here.
@@ -36,7 +40,7 @@ class FramePartition:
         self.summary = PartitionSummary(tally, has_index=True)
 
     def blocks(self, width: int) -> list[slice]:
-        step, rows = max(BLOCK_CELLS // max(width, 1), min(8 * width, 4096)), len(self._frame)
+        step, rows = block_rows(width), len(self._frame)
         return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
     def numbers(self, columns: Ints, rows: slice | Ints) -> Floats:

@@ -5,7 +5,7 @@ import streamlit as st
 from pcarank.app.columns import dimensions_of
 from pcarank.app.controls import choose, control, tied
 from pcarank.app.session import Preview, Session
-from pcarank.app.settings import WINSORISING
+from pcarank.app.settings import WINSORISING, WITH_LEVELS
 from pcarank.spec import CHOICES, MOST_GRADES, RULES, Column
 
 
@@ -36,11 +36,20 @@ def choose_options(session: Session, preview: Preview) -> None:
         with seed:
             control(session, st.number_input, "seed", min_value=0)
             st.caption(session.say("seed_why"))
-        outliers, summed, _ = st.columns(3, gap="medium")
+        outliers, summed, correlated = st.columns(3, gap="medium")
         with outliers:
             choose(session, "winsorize", list(WINSORISING))
         with summed:
             choose(session, "scaling", CHOICES["scaling"])
+        with correlated:
+            choose(session, "correlation", CHOICES["correlation"])
+        for option, place in zip(WITH_LEVELS, st.columns(3, gap="medium"), strict=False):
+            with place:
+                _pick_several(
+                    session,
+                    option,
+                    list(dict.fromkeys([*choices, *session.settings.values[option]])),
+                )
         if dimensions := list(dimensions_of(choices)):
             _dimension_weights(session, dimensions)
 

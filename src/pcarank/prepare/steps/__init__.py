@@ -9,6 +9,7 @@ from pcarank.prepare.steps.base import Step, Steps, Values
 from pcarank.prepare.steps.filling import ConstantFill, missing_remedies
 from pcarank.prepare.steps.group_means import GroupMeans
 from pcarank.prepare.steps.interpolation import Interpolation
+from pcarank.prepare.steps.level_scores import LevelScores
 from pcarank.prepare.steps.logarithms import Logarithms
 from pcarank.prepare.steps.ratios import Ratios
 from pcarank.prepare.steps.winsorising import JrcTreatment, Winsorising
@@ -32,6 +33,7 @@ STEPS: tuple[type[Step], ...] = (
     Logarithms,
     Winsorising,
     JrcTreatment,
+    LevelScores,
 )
 """In the order in which they apply."""
 

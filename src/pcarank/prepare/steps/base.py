@@ -29,6 +29,8 @@ class Step(ABC):
     name: ClassVar[str]
     """In a saved model."""
     option: ClassVar[str]
+    is_scaling: ClassVar[bool] = False
+    """Whether it takes the place of standardising, and so is no part of the prepared values."""
 
     @classmethod
     @abstractmethod
@@ -69,7 +71,7 @@ class Steps:
 
     def with_counts(self, block: Floats, start: int) -> tuple[Floats, Ints]:
         """The indicators, and how many cells of each were filled."""
-        values, count = self.columns.values(block, start, bool(self.each)), len(self.columns.names)
+        values, count = self.columns.values(block, bool(self.each)), len(self.columns.names)
         filled = np.zeros(count, np.intp)
         if self.each:
             # A ratio or a clip would hide it.
@@ -159,6 +161,14 @@ def stored_numbers(values: Any, count: int, blank: float = np.nan) -> Floats:
 
 def storable(values: Floats) -> list[float | None]:
     return [value if np.isfinite(value) else None for value in values.tolist()]
+
+
+def extremes_of(rows: Floats) -> Floats:
+    return np.stack([rows.min(axis=0, initial=np.inf), rows.max(axis=0, initial=-np.inf)])
+
+
+def widest(first: Floats, second: Floats) -> Floats:
+    return np.stack([np.minimum(first[0], second[0]), np.maximum(first[1], second[1])])
 
 
 def kept_rows(values: Floats, kept: Bools) -> Floats:

@@ -27,7 +27,7 @@ class Logarithms(Step):
         if not (asked := values.dataset.spec.transform):
             return None
         numbering, kinds = (
-            Numbering(values.dataset.table, values.names),
+            Numbering(values.dataset.table, values.steps.columns),
             ["none"] * len(values.names),
         )
         for name, kind in asked.items():

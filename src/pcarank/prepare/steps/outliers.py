@@ -8,6 +8,7 @@ import numpy as np
 from pcarank.prepare.steps.base import Values
 from pcarank.prepare.steps.filling import cells_where
 from pcarank.prepare.steps.tails import Beyond
+from pcarank.prepare.steps.two_valued import has_levels
 from pcarank.support.arrays import Bools, Floats, Ints
 
 MOST_SKEWNESS, MOST_KURTOSIS, MOST_MOVED = 2, 3.5, 5
@@ -78,6 +79,13 @@ class Shapes:
         at_bounds = np.clip(tails, *self._bounds[:, columns])
         with np.errstate(over="ignore"):
             return _powers((places - origin) / unit) - _powers((at_bounds - origin) / unit)
+
+
+def outlying(values: Values) -> tuple[Shapes, Ints]:
+    """The indicators that fail the rule, apart from categories, which have no outliers."""
+    shapes = Shapes(values)
+    failing = shapes.failing()
+    return shapes, failing[~has_levels(values)[failing]] if len(failing) else failing
 
 
 def _powers(values: Floats) -> Floats:

@@ -13,9 +13,15 @@ def two_valued(values: Values) -> Bools:
     fills = [step for step in values.steps.each if step.option == "missing"]
     observed = Values(values.dataset, values.steps.before(fills[0])) if fills else values
     found: Bools = ~np.isfinite(_ends(observed.sample)[2])
-    if found.any():
-        suspects = np.flatnonzero(found)
+    if len(suspects := np.flatnonzero(found & ~values.steps.columns.is_dummy)):
         found[suspects] = ~np.isfinite(observed.reduce(partial(_ends_of, suspects), _merged)[2])
+    return found
+
+
+def has_levels(values: Values) -> Bools:
+    """Two-valued or ordinal."""
+    found = two_valued(values)
+    found[list(values.steps.columns.ordinal_sizes)] = True
     return found
 
 

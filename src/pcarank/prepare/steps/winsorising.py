@@ -9,11 +9,11 @@ import numpy as np
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
-from pcarank.prepare.numbering import Numbering, directions_of
+from pcarank.prepare.numbering import directions_of
 from pcarank.prepare.steps.base import Step, Values, storable, stored_numbers
-from pcarank.prepare.steps.outliers import Shapes
+from pcarank.prepare.steps.outliers import outlying
 from pcarank.prepare.steps.tails import quantiles
-from pcarank.prepare.steps.two_valued import two_valued
+from pcarank.prepare.steps.two_valued import has_levels
 from pcarank.support.arrays import Floats, Names
 
 _LOG_OFFSET = 0.01
@@ -35,7 +35,7 @@ class Winsorising(Step):
         if values.dataset.table.remote:
             raise DataError("errors.not_on_a_cluster", winsorize_remedy("jrc"), option="winsorize")
         bounds = quantiles(values, share)
-        bounds[:, two_valued(values)] = [[-np.inf], [np.inf]]
+        bounds[:, has_levels(values)] = [[-np.inf], [np.inf]]
         return cls(share, bounds)
 
     def apply(self, block: Floats, start: int) -> None:
@@ -68,10 +68,10 @@ class JrcTreatment(Step):
         dataset, names = values.dataset, values.names
         if dataset.spec.winsorize != "jrc":
             return None
-        shapes, offsets = Shapes(values), np.full(len(names), np.nan)
+        (shapes, failing), offsets = outlying(values), np.full(len(names), np.nan)
         bounds = np.array([[-np.inf], [np.inf]]).repeat(len(names), axis=1)
-        targets = directions_of(dataset.spec, Numbering(dataset.table, names), names).has_target
-        for column in np.setdiff1d(shapes.failing(), np.flatnonzero(two_valued(values))).tolist():
+        targets = directions_of(dataset, values.steps.columns).has_target
+        for column in failing.tolist():
             low, high, passes, (lowest, highest) = shapes.treatment(column)
             # A target is in the indicator's own units, which a logarithm would leave.
             if passes or column in targets:

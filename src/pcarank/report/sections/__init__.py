@@ -7,6 +7,7 @@ from pcarank.export.cells import label
 from pcarank.messages import Lang
 from pcarank.report.document import Report
 from pcarank.report.draft import Draft, SizeLimits
+from pcarank.report.sections.categories import add_levels
 from pcarank.report.sections.components import add_components
 from pcarank.report.sections.dimensions import add_dimensions
 from pcarank.report.sections.findings import add_findings
@@ -31,6 +32,7 @@ def compose(
     if analysis.method != "equal":
         (add_dimensions if analysis.spec.dimensions else add_components)(draft)
     add_weights(draft)
+    add_levels(draft)
     add_ranking(draft)
     if robustness is not None:
         add_robustness(draft, robustness)

@@ -67,7 +67,7 @@ def _system(draft: Draft) -> None:
     columns.append(draft.column("weight", weights, Style.PRECISE))
     table = draft.table("system", columns, labels=depth + 2, spanned=depth, weights=weights)
     counts = kinds.value_counts()
-    present = [kind for kind in ("benefit", "cost", "target", "interval") if kind in counts]
+    present = [kind for kind in ("benefit", "cost", "target", "interval", "none") if kind in counts]
     if present == ["benefit"]:
         draft.paragraph(says("all_benefits", table=table, count=len(kinds)))
         return

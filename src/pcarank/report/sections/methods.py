@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
-from pcarank.core.methods import BLENDING_METHODS
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.preparation import add_preparation, divisor, summed_value
 from pcarank.report.wording import listed, phrases
+from pcarank.spec import BLENDING_METHODS
 from pcarank.version import __version__
 
 _says = phrases("report_methods")

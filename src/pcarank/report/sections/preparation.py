@@ -17,9 +17,11 @@ _says, _of_steps = phrases("report_methods"), phrases("report_steps")
 def add_preparation(draft: Draft) -> None:
     draft.subheading("preparation")
     draft.paragraph(*_sample(draft.analysis))
+    _categories(draft)
     _steps(draft)
     _directions(draft)
     _standardisation(draft)
+    _level_scores(draft)
 
 
 def divisor(analysis: Analysis) -> str:
@@ -33,10 +35,12 @@ def summed_value(analysis: Analysis, indices: str = "ij") -> str:
 
 def _steps(draft: Draft) -> None:
     analysis = draft.analysis
-    counts, spec = analysis.changed.sum(), analysis.spec
+    counts, spec = analysis.n_changed, analysis.spec
     group = _of_steps("cn_regions") if spec.group == CN_REGIONS else quoted(spec.group)
     paragraphs = []
     for option, described in analysis.described_steps():
+        if option not in counts:
+            continue
         sentences = [_worded(sentence, group=group) for sentence in described]
         if count := counts[option]:
             sentences.append(_of_steps("filled" if option == "missing" else "changed", count=count))
@@ -46,6 +50,27 @@ def _steps(draft: Draft) -> None:
         paragraphs[-1].append(_of_steps("below"))
     for sentences in paragraphs:
         draft.paragraph(*sentences)
+
+
+def _categories(draft: Draft) -> None:
+    analysis, sentences = draft.analysis, []
+    if analysis.spec.categorical or analysis.spec.ordinal:
+        columns = analysis.levels.index.unique("column")
+        is_ordinal = columns.isin(analysis.weights.index)
+        for key, chosen in (
+            ("categorical", columns[~is_ordinal]),
+            ("ordinal", columns[is_ordinal]),
+        ):
+            sentences += [_of_steps(key, names=names(chosen))] * (len(chosen) > 0)
+    draft.paragraph(*sentences)
+
+
+def _level_scores(draft: Draft) -> None:
+    for option, described in draft.analysis.described_steps():
+        if option == "correlation":
+            draft.paragraph(*map(_worded, described))
+            draft.equation(r"z_ij = \frac{φ(τ_{c−1}) − φ(τ_c)}{Φ(τ_c) − Φ(τ_{c−1})}")
+            draft.paragraph(_of_steps("polychoric"))
 
 
 def _worded(sentence: Text, **more: object) -> Text:
@@ -72,8 +97,13 @@ def _sample(analysis: Analysis) -> Iterator[Text]:
 
 def _directions(draft: Draft) -> None:
     directions = draft.analysis.indicators["direction"]
-    if (directions == "benefit").all():
-        draft.paragraph(_says("all_benefits"))
+    if (directions == "none").any():
+        directed = directions.index[directions != "none"]
+        draft.paragraph(_of_steps("undirected", names=names(directed)))
+    if directions.isin(["benefit", "none"]).all():
+        draft.paragraph(
+            _says("all_benefits") if (directions == "benefit").all() else _of_steps("as_they_are")
+        )
         return
     opening = [_says("directed"), *[_says("benefits")] * bool((directions == "benefit").any())]
     distances = {"target": r"\abs{x_ij − t_j}", "interval": r"\max(L_j − x_ij, 0, x_ij − H_j)"}

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from pcarank.analysis.standing import Standing, standing
-from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
+from pcarank.report.sections.grades import add_grades
 from pcarank.report.sections.hierarchy import dimensions_at
 from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods
@@ -17,7 +15,6 @@ from pcarank.report.sections.rows import (
     add_row_table,
     levels_listed_apart,
 )
-from pcarank.report.wording import term
 
 
 def add_ranking(draft: Draft) -> None:
@@ -29,7 +26,7 @@ def add_ranking(draft: Draft) -> None:
     draft.figure("ranking")
     if analysis.grade_cuts:
         draft.subheading("grades")
-        _grades(draft)
+        add_grades(draft)
     if analysis.n_periods > 1:
         draft.subheading("periods")
         add_periods(draft)
@@ -57,23 +54,3 @@ def _zero(draft: Draft, latest: Standing) -> Iterator[Text]:
         above = int((scores > ROUNDING * scores.abs().max()).sum())
         if latest.rows["rank"].iloc[-1] > 1:
             yield says("zero" if latest.period is None else "zero_panel", above=above)
-
-
-def _grades(draft: Draft) -> None:
-    cuts, grades = draft.analysis.grade_cuts[::-1], draft.analysis.ranking["grade"].dropna()
-    counts = np.bincount(grades.to_numpy(np.intp), minlength=len(cuts) + 2)[1:]
-    group = draft.words(term("column_score_100"))
-    columns = [
-        draft.column("grade", np.arange(len(counts)) + 1, Style.COUNT),
-        draft.column("at_least", [*cuts, np.nan], Style.POINTS, group),
-        draft.column("below", [np.nan, *cuts], Style.POINTS, group),
-        draft.column("count", counts, Style.COUNT),
-        draft.column("proportion", counts / counts.sum(), Style.PERCENT),
-    ]
-    notes = [] if draft.analysis.spec.row_weights is None else [says("unweighted_counts")]
-    if draft.analysis.time is not None:
-        notes.append(says("counts_all_periods"))
-    table = draft.table("grades", columns, *notes)
-    draft.paragraph(
-        says("grades", table=table, total=counts.sum(), best=counts[0], worst=counts[-1])
-    )

@@ -45,6 +45,8 @@ def add_row_table(
             key = f"{key}_of_period"
             notes += (says("last_period_only"), term("whole_table"))
     labels = draft.labels(frame.index)
+    if draft.analysis.spec.grade_labels and "grade" in styles:
+        styles = {**styles, "grade": Style.TEXT}
     columns = [
         draft.column(name, frame[name], style, "", **params)
         for name, style in styles.items()

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
-from pcarank.core.methods import BLENDING_METHODS
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft, named_column
@@ -16,6 +15,7 @@ from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.preparation import summed_value
 from pcarank.report.sections.readings import heaviest_and_lightest, says
 from pcarank.report.wording import valued
+from pcarank.spec import BLENDING_METHODS
 
 _MOST_TERMS, _TERMS_IN_LINE = 30, 6
 

@@ -264,3 +264,8 @@ def test_gbk_characters_that_end_in_a_separator(monkeypatch, tmp_path):
     frame = pcarank.read(tmp_path / "gbk.csv", encoding="gb18030")
     assert frame["名称"].tolist() == names
     assert frame["e"].tolist() == [i % 11 + 0.5 for i in range(5000)]
+
+
+def test_a_first_row_of_data_may_hold_the_word_year():
+    text = "name,every,a,b\nA,Year,1.5,7\nB,Year,2.5,4\nC,Year,0.5,9\n"
+    assert read(text)["a"].tolist() == [1.5, 2.5, 0.5]

@@ -97,3 +97,23 @@ def test_gaps_left_off_the_end_of_a_line_are_noted():
     text = TIDY.replace("30,4", "30")
     assert read(text)["area"].isna().tolist() == [False, True, False, False]
     assert codes(opened(text)) == ["short_lines"]
+
+
+@pytest.mark.parametrize("quote", ['"', ""])
+def test_long_lines_of_uneven_length_with_spaces_in_their_names(quote):
+    years = range(1960, 2024)
+    rows = [["Country Name", "Indicator Name", *years]]
+    for n, name in enumerate(["Aruba", "Costa Rica", "Chad", "Sri Lanka", "El Salvador", "Mali"]):
+        rows.append(
+            [name, "GDP / head (US$)", *(7**n + y / 7 if y > 1970 + n else "" for y in years)]
+        )
+    text = "".join(",".join(f"{quote}{cell}{quote}" for cell in row) + "\n" for row in rows)
+    assert read(text)["2023"].tolist() == [7**n + 289 for n in range(6)]
+
+
+def test_tabs_after_the_spaces_that_eurostat_leaves_for_flags():
+    lines = [
+        f"A,PC,{geo}\t{n}.5 \t{n}.25 p\t7 \n" for n, geo in enumerate(["AT", "BE", "CZ", "DK"])
+    ]
+    frame = read("freq,unit,geo\\TIME_PERIOD\t2020 \t2021 \t2022 \n" + "".join(lines))
+    assert frame.loc[1, ["geo", "2020", "2021"]].tolist() == ["BE", 1.5, 1.25]

@@ -19,9 +19,12 @@ _CODE_PAGES = {
 """Each with a weight for how common it is among users' files."""
 _CLOSE, _NOISE = 0.75, 0.002
 _PLAIN = re.compile(rb"(?<=\n)(?:[\t -~]*\r?\n)+|(?<=[,;\t |])(?:[a-zA-Z_]?[-\d.]*[,;\t |])+|\x1a$")
-_DELIMITERS = (",", ";", "\t", "|", "，", "；", WHITE_SPACE)
+_MARKS = ",;\t|，；"
+_DELIMITERS = (*_MARKS, WHITE_SPACE)
+_QUOTED = re.compile(rf'(?<![^\r\n {_MARKS}])"(?:[^"]|""){{0,5000}}+"(?![^\r\n {_MARKS}])')
+_WORD = re.compile(rf'[^\d\s."{_MARKS}-]+')
 _WINDOWS, _WINDOW_BYTES = 8, 128 << 10
-_SAMPLED_LINES, _LONGEST_SAMPLED = 32, 160
+_SAMPLED_LINES, _SAMPLED_CELLS, _LONGEST_SAMPLED = 32, 12, 400
 
 
 def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:
@@ -66,10 +69,11 @@ def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:
 
 
 def infer_delimiter(head: str) -> Decision:
+    """Words are blanked out, so that no slash in them passes for an escape character."""
     import clevercsv
 
-    lines = [line for line in head.splitlines() if line.strip()]
-    sample = "\n".join(map(_shortened, lines[:_SAMPLED_LINES]))
+    lines = [line for line in _QUOTED.sub('"x"', head).splitlines() if line.strip()]
+    sample = _WORD.sub("x", "\n".join(map(_shortened, lines[:_SAMPLED_LINES])))
     dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
     if dialect is None:
         seen = sorted(filter(sample.count, _DELIMITERS), key=sample.count, reverse=True)
@@ -111,9 +115,9 @@ def _is_damaged_utf8(text: bytes) -> bool:
 
 
 def _shortened(line: str) -> str:
-    """Not within quotes, where the rest of the sample would become one cell."""
-    start = line[:_LONGEST_SAMPLED]
-    return start.rpartition('"')[0] if start != line and start.count('"') % 2 else start
+    """To a number of cells, since lines cut to one length would seem uneven."""
+    start = re.sub(" +\t", "\t", line[:_LONGEST_SAMPLED])
+    return min((mark.join(start.split(mark)[:_SAMPLED_CELLS]) for mark in _MARKS), key=len)
 
 
 def _encoding_remedies(text: bytes, encodings: list[str]) -> list[Remedy]:

@@ -220,9 +220,9 @@ class _Head:
             legend = counted and abs(values[0]) == 1 and abs(values[1]) == 2
             unlabelled = bool(labels) and labels <= set(words("layout.legend"))
             multipliers = unlabelled and np.isin(values, _MULTIPLIERS).all()
-            describing = any(
-                pattern("layout.describes_columns").fullmatch(label) for label in labels
-            )
+            # A cell of data may say Year too, but then so do those below it.
+            own_labels = labels.difference(*map(self.cells, below.tolist()))
+            describing = any(map(pattern("layout.describes_columns").fullmatch, own_labels))
             return bool((legend and (unlabelled or values[0] < 0)) or multipliers or describing)
         if are_years(values) and not are_years(next_values[~np.isnan(next_values)]):
             return True

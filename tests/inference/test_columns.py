@@ -185,3 +185,57 @@ def test_design_variables_are_left_out(tmp_path):
     path = saved(tmp_path, RATINGS.assign(**design, v5=WHOLE / 3), column_labels=labels)
     assert evaluate(path).weights.index.tolist() == ["a", "b", "c"]
     assert "_merge" not in evaluate(RATINGS.assign(_merge=WHOLE % 3 + 1)).weights
+
+
+def households():
+    """Twenty clusters, of six to nine households each."""
+    keys = [(cluster, n) for cluster in range(1, 21) for n in range(1, 7 + cluster % 4)]
+    frame = pd.DataFrame(keys, columns=["v001", "v002"])
+    weights = np.random.default_rng(0).lognormal(size=21)[frame["v001"]]
+    measures = correlated(len(frame), 4).reset_index(drop=True)
+    return frame.assign(v005=(weights / weights.mean() * 1e6).round()).join(measures), measures
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_cluster_and_household_numbers_and_their_weight_need_no_labels(is_shuffled):
+    frame, measures = households()
+    frame = frame.sample(frac=1, random_state=0) if is_shuffled else frame
+    result = evaluate(frame)
+    np.testing.assert_allclose(result.weights, evaluate(measures).weights)
+    assert decided(result, "exclude")[-1] == ["v005"]
+
+
+def test_items_that_are_merely_numbered_stay():
+    items = RATINGS.set_axis(["v001", "v002", "v005"], axis=1).join(PLAIN.iloc[:, 1:])
+    assert evaluate(items).weights.index.equals(items.columns)
+
+
+def test_cells_of_a_map_and_projected_coordinates_are_left_out():
+    x, y = np.divmod(np.random.default_rng(0).choice(56, 40, replace=False), 7)
+    for columns in ({"x": x, "y": y}, {"Easting": WHOLE / 3, "y_coord": WHOLE[::-1] / 7}):
+        result = evaluate(PLAIN.assign(**columns))
+        assert_same_fit(result, evaluate(PLAIN))
+        assert "coordinate_columns" in [note.code for note in result.notes]
+    assert "x" in evaluate(PLAIN.assign(x=x, y=y // 2)).weights
+
+
+@pytest.mark.parametrize(
+    ("estimate", "margin"), [("E_{}", "M_{}"), ("{}_001E", "{}_001M"), ("{}", "{}_moe")]
+)
+def test_margins_of_error_are_known_by_their_estimates(estimate, margin):
+    def table(size):
+        columns = {}
+        for name, values in PLAIN.iloc[:, 1:].abs().items():
+            columns[estimate.format(name)] = values
+            columns[margin.format(name)] = size * values[::-1].to_numpy()
+        return pd.DataFrame(columns)
+
+    assert evaluate(table(0.1)).weights.index.tolist() == table(0.1).columns[::2].tolist()
+    # Marks in English and in maths are of one size.
+    assert len(evaluate(table(1)).weights) == table(1).shape[1]
+
+
+def test_values_written_with_their_intervals_name_no_rows():
+    frame = panel()
+    frame["Value"] = frame["x0"].map("{0:.3f} [{0:.1f}-99.9]".format)
+    assert evaluate(frame).ranking.index.equals(evaluate(panel()).ranking.index)

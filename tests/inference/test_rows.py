@@ -175,3 +175,10 @@ def test_a_mistyped_year_is_asked_about():
     assert evaluate(frame, **asked.remedies[0].options).scores_by_period.columns.tolist() == [
         *range(2015, 2020)
     ]
+
+
+def test_groups_by_the_codes_of_the_who_and_a_heading_among_them():
+    countries = ["AUT", "CHL", "GHA", "KEN", "NPL", "PER", "WSM", "TGO"]
+    frame = regions(12).assign(region=[*countries, "AFR", "Incomes", "WB_HI", "SEAR"])
+    frame.iloc[9, 1:] = np.nan
+    assert sorted(evaluate(frame).ranking.index) == sorted(countries)

@@ -1,5 +1,6 @@
 """Telling from a header what a column is."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,6 +11,9 @@ from pcarank.spec import Column
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _COUNTED = re.compile(r"(?i:[(\[,，（] ?(no|nr|num|number)\W*$)|[a-z].* NO$")
 """`Beds (No.)` and `Doctors, no.` give a unit, and `Annual mean NO` is nitric oxide."""
+_MARGIN = re.compile(
+    r"e([a-z]?_.+)\0m\1|(.+[\d _.])e\0\2m|(.+?)(?:[ _.]est(?:imate)?)?\0\3[ _.](?:moe|se)"
+)
 
 
 def is_header_of(kind: str, header: Column) -> bool:
@@ -29,8 +33,25 @@ def is_identifier_header(header: Column) -> bool:
     )
 
 
+def is_indicators_header(header: Column) -> bool:
+    return bool(pattern("layout.lists_indicators").fullmatch(str(header)))
+
+
 def may_be_period_header(header: Column) -> bool:
     return is_header_of("period", header) or is_header_of("may_be_period", header)
+
+
+def margin_headers(headers: Sequence[object]) -> list[int]:
+    """Those that repeat the one before, as `M_POV` does `E_POV`, and `income_moe` `income`."""
+    text = "\0".join(map(str, headers))
+    if not re.search(r"(?i)\0m[a-z]?_|(?:\dm|[ _.](?:m|moe|se))(?:\0|$)", text):
+        return []
+    names = text.lower().split("\0")[: len(headers)]
+    return [
+        p
+        for p, (before, name) in enumerate(itertools.pairwise(names), 1)
+        if _MARGIN.fullmatch(f"{before}\0{name}")
+    ]
 
 
 def worth_a_look(headers: Sequence[object]) -> list[int]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from pcarank.infer.headers import is_header_of, is_identifier_header
+from pcarank.infer.headers import header_words, is_header_of, is_identifier_header
 from pcarank.infer.label_values import run_on
 from pcarank.infer.sample import FIRST_ROWS, Sample
+from pcarank.infer.words import pattern
 from pcarank.table.table import Table
 
 
@@ -19,6 +20,8 @@ def best_id(
     text = sorted(p for p, why in unused.items() if why == "text" and p not in periods)
     # A column of occasional remarks names nothing.
     text = [p for p in text if 2 * np.count_nonzero(sample.labels(p).isna()) <= len(sample.rows)]
+    # Nor does a value that is written with its interval, as in `48.0 [46.7-49.6]`.
+    text = [p for p in text if not _is_values_header(table.names[p])] or text
     codes = [p for p, why in unused.items() if why == "identifier"]
     codes.sort(key=lambda p: (is_header_of("serial", table.names[p]) or _is_serial(sample, p), p))
     best = _most_distinct(table, text)
@@ -36,6 +39,10 @@ def best_id(
         ) is not None:
             return key
     return codes[0] if codes and _names_better(table, codes[0], best, bool(periods)) else best
+
+
+def _is_values_header(header: object) -> bool:
+    return bool(pattern("shapes.values").fullmatch(header_words(str(header))))
 
 
 def _is_serial(sample: Sample, position: int) -> bool:

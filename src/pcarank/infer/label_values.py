@@ -11,6 +11,8 @@ from pcarank.support.arrays import Floats
 
 FEWEST_PLACES = 8
 """With fewer rows, a rating is too often a shuffle of 1..n by chance."""
+FEWEST_IN_A_GRID = 40
+"""From here on, measures that half fill a grid all but surely share a cell."""
 _SPREADSHEET_DATES = (1, 73_050)
 """From 1900 to 2100, in days."""
 
@@ -103,3 +105,17 @@ def follows_others(values: Floats, others: Floats) -> bool:
     with np.errstate(invalid="ignore", divide="ignore"):
         strongest = ranks.iloc[:, 1:].corrwith(ranks[0]).abs().max()
     return bool(strongest > max(0.5, min(2.5 / np.sqrt(len(values)), 0.8)))
+
+
+def fill_a_grid(pairs: Floats) -> bool:
+    """Whether two columns give each row a cell of its own, as cluster and household numbers do."""
+    if len(pairs) < FEWEST_IN_A_GRID or np.isnan(pairs).any():
+        return False
+    return len(np.unique(pairs, axis=0)) == len(pairs)
+
+
+def are_cluster_weights(values: Floats, clusters: Floats) -> bool:
+    """One value for each cluster, scaled to a mean of one or, as in the DHS, of a million."""
+    is_scaled = np.isclose(values.mean(), [1, 1e6], rtol=0.02).any() and values.min() > 0
+    by_cluster = pd.Series(values).groupby(clusters).nunique()
+    return bool(is_scaled and by_cluster.max() == 1 and 2 * len(set(values)) > len(by_cluster))

@@ -12,6 +12,8 @@ from pcarank.infer import label_values as values_of
 from pcarank.infer.headers import (
     is_header_of,
     is_identifier_header,
+    is_indicators_header,
+    margin_headers,
     may_be_period_header,
     worth_a_look,
 )
@@ -50,9 +52,11 @@ class LabelColumns:
         if len(others) + len(taken) == len(kinds) or not self._table.n_rows:
             return
         self._judge_headers()
+        self._judge_margins()
         if by_values and len(sample.whole):
             self._judge_years()
             self._judge_places()
+            self._judge_grids()
             self._judge_leading_codes()
 
     @property
@@ -93,6 +97,36 @@ class LabelColumns:
         if all(pair):
             self.reasons |= dict.fromkeys([*pair[0], *pair[1]], "coordinate")
 
+    def _judge_margins(self) -> None:
+        """Each follows its estimate and is smaller. So few as two could be chance."""
+        sample, pairs = self._sample, margin_headers(self._table.names)
+        numeric = set(sample.numeric.tolist()) if len(pairs) > 2 else set()
+        found = [p for p in self._free(pairs) if {p, p - 1} <= numeric]
+        sizes = [[np.median(np.abs(sample.column(q))) for q in (p, p - 1)] for p in found]
+        if 2 * sum(margin < 0.6 * estimate for margin, estimate in sizes) > len(found) > 2:
+            self.reasons |= dict.fromkeys(found, "design")
+
+    def _judge_grids(self) -> None:
+        """Two neighbours that together number the rows, and any survey weight that follows."""
+        sample, n = self._sample, self._table.n_rows
+        whole = np.array(self._free(sample.whole), np.intp)
+        low, high = (extreme[sample.slots(whole)] for extreme in sample.extremes)
+        cells = (spans := np.clip(high - low + 1, 0, n + 1))[:-1] * spans[1:]
+        fits = (np.diff(whole) == 1) & (2 * cells >= n) & (cells <= 2 * n)
+        for first in whole[:-1][fits & (np.minimum(spans[:-1], spans[1:]) >= 3)].tolist():
+            pair = self._free([first, first + 1])
+            following = self._free(sample.numeric[sample.numeric > first + 1][:_LEADING])
+            numbers = sample.confirming(np.array([first, first + 1, *following]))
+            keys = numbers.numbers[:, numbers.slots([first, first + 1])]
+            if len(self._free(sample.numeric)) < 4 or not values_of.fill_a_grid(keys):
+                continue
+            are_axes = all(is_header_of("axis", self._table.names[p]) for p in pair)
+            self.reasons |= dict.fromkeys(pair, "coordinate" if are_axes else "identifier")
+            for position in following:
+                values = numbers.numbers[:, numbers.slots(position)]
+                if values_of.are_cluster_weights(values, keys[:, 0]):
+                    self.reasons[position] = "weight"
+
     def _may_be_categories(self, position: int, headers: list[Any]) -> bool:
         variable = self._variables.get(headers[0])
         if is_header_of("classifies", headers[0]) and not (variable and variable.value_labels):
@@ -108,6 +142,8 @@ class LabelColumns:
             return "identifier"
         if is_header_of("rank", header) and values_of.are_whole(2 * self._sample.column(position)):
             return "rank"
+        if is_header_of("projected", header):
+            return "coordinate"
         if variable.is_weight or is_header_of("survey_weight", header):
             return "weight"
         return "design" if is_header_of("design", header) else None
@@ -136,8 +172,12 @@ class LabelColumns:
             confirming = sample.confirming(np.array(suspects))
             for position in suspects:
                 values = confirming.column(position)
-                if values_of.are_repeated_years(values) or (
-                    position < _LEADING and values_of.are_consecutive_years(values)
+                # Transposing leaves the years below the header of the indicators.
+                is_corner = position == 0 and is_indicators_header(self._table.names[0])
+                if (
+                    is_corner
+                    or values_of.are_repeated_years(values)
+                    or (position < _LEADING and values_of.are_consecutive_years(values))
                 ):
                     self.reasons[position] = "period"
 

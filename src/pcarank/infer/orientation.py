@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pcarank.infer.words import pattern
+from pcarank.infer.headers import is_indicators_header
 from pcarank.messages import Text
 from pcarank.messages.notes import LeftOut
 from pcarank.messages.remedies import Remedy
@@ -49,7 +49,7 @@ def looks_transposed(table: Table) -> str | None:
             continue
         labels = [label for label in column.tolist() if isinstance(label, str)]
         measured = with_units(labels)
-        headed = pattern("layout.lists_indicators").fullmatch(str(column.name))
+        headed = is_indicators_header(column.name)
         # Under such a header a few names may repeat, as Men and Women do below two totals.
         is_list = (
             3 * len(set(labels)) > 2 * table.n_rows if headed else len(set(labels)) == table.n_rows

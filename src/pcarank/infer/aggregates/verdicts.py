@@ -49,6 +49,7 @@ class Verdicts:
             for own, reason in wholes_among_parts(evidence, places, self._is_out.copy()):
                 (self._leave_out if reason == "aggregates" else self._doubt)(own, reason)
         self._judge_alike()
+        self._judge_headings()
 
     def _leave_out(self, places: Ints | list[int], reason: str) -> None:
         for place in map(int, places):
@@ -222,6 +223,13 @@ class Verdicts:
     def _is_inner(self, place: int) -> bool:
         units = (self._evidence.period_of == self._evidence.period_of[place]) & ~self._is_out
         return bool(units[:place].any() and units[place:].any())
+
+    def _judge_headings(self) -> None:
+        """Among the groups at the foot of a table, a row without values heads the next ones."""
+        units = np.flatnonzero(self._evidence.has_values & ~self._is_out)
+        foot = np.flatnonzero(self._is_out)
+        if len(units) and len(foot := foot[foot > units[-1]]) > 1 and not self._evidence.is_panel:
+            self._leave_out(np.arange(foot[0], foot[-1]), self.left_out[int(foot[-1])])
 
     def _judge_alike(self) -> None:
         """In a panel, what a unit is in one period it is in all."""

@@ -138,9 +138,44 @@ def mixed(panel, chance):
     return "parts", {}
 
 
+def file_per_unit(panel, chance):
+    is_titled = chance.random() < 0.5
+    for number, (place, rows) in enumerate(panel.groupby("place", sort=False)):
+        frame = rows.droplevel("place").T.rename_axis("指标").reset_index()
+        titles = ("数据库：分省年度数据", f"地区：{place}") if is_titled else ()
+        save(frame, f"parts/{number if is_titled else place}", chance, titles)
+    return "parts", {}
+
+
+def year_in_the_title(panel, chance):
+    is_sideways = chance.random() < 0.5
+    for number, (year, rows) in enumerate(panel.groupby("year")):
+        frame = rows.droplevel("year")
+        frame = frame.T.rename_axis("指标") if is_sideways else frame
+        save(frame.reset_index(), f"parts/{number}", chance, [f"表{number} 主要指标（{year}年）"])
+    return "parts", {}
+
+
+def folder_per_year(panel, chance):
+    for year, rows in panel.groupby("year"):
+        Path(f"parts/{year}").mkdir()
+        rows.droplevel("year").to_csv(f"parts/{year}/data.csv")
+    return chance.choice(["parts", "parts/*/*.csv"]), {}
+
+
+def with_codebooks(panel, chance):
+    for number, name in enumerate(panel):
+        Path(f"parts/{number}").mkdir()
+        frame = years_across(panel[name], chance)
+        save(frame, f"parts/{number}/data", chance, ["Data source: office", f"Indicator: {name}"])
+        Path(f"parts/{number}/about.csv").write_text(f"code,name,source\nX,{name},office\n")
+    return "parts", {}
+
+
 FORMS = [
     *(long, series_in_rows, units_across, years_in_headers),
     *(file_per_indicator, file_per_year, sheet_per_year, mixed),
+    *(file_per_unit, year_in_the_title, folder_per_year, with_codebooks),
 ]
 
 
@@ -343,3 +378,71 @@ def test_a_long_table_of_many_partitions(monkeypatch):
 def test_a_dask_frame_is_refused_by_name():
     with pytest.raises(DataError, match="reshaping cannot"):
         evaluate(dd.from_pandas(as_long(tidy()), npartitions=3))
+
+
+def test_the_day_of_a_download_is_no_period():
+    for number in range(2):
+        table = tidy(number).xs(2019, level="year").to_csv()
+        Path(f"parts/{number}.csv").write_text(f"Last updated in {2020 + number}\n{table}")
+    with pytest.raises(DataError, match="Keep one of them"):
+        evaluate("parts")
+
+
+def test_a_part_with_one_indicator_and_a_group_is_not_long():
+    panel, area = tidy(), np.arange(8) ** 2 + 0.5
+    panel.to_csv("parts/a.csv")
+    places = pd.DataFrame({"place": COUNTRIES, "zone": list("NSSSNSEE")})
+    places.assign(area=area).to_csv("parts/b.csv", index=False)
+    assert evaluate("parts").weights.index.tolist() == [*SERIES, "area"]
+    places.to_csv("parts/b.csv", index=False)
+    assert "b.csv" in note(evaluate("parts"), "parts_without_numbers")
+    assert evaluate("parts", carry="zone").ranking.loc[("Togo", 2019), "zone"] == "E"
+
+
+def test_each_file_of_eurostat_is_an_indicator_whatever_its_unit():
+    panel = tidy()
+    for name, unit in zip(SERIES, ["T", "PC", "PC", "KM"], strict=True):
+        wide = panel[name].unstack("year").rename(f"A,{unit},{{}}".format)
+        wide.rename_axis("freq,unit,geo\\time").to_csv(f"parts/{name}.tsv", sep="\t")
+    weights = evaluate("parts").weights
+    np.testing.assert_allclose(weights[SERIES], evaluate(panel).weights)
+
+
+def test_two_columns_name_the_indicators_together():
+    panel = tidy().set_axis(
+        ["beds (number)", "beds (rate)", "staff (number)", "staff (rate)"], axis=1
+    )
+    frame = as_long(panel)
+    frame[["Variable", "Measure"]] = frame.pop("item").str.extract(r"(\w+) \((\w+)\)")
+    frame.to_csv("t.csv", index=False)
+    result, expected = evaluate("t.csv"), evaluate(panel)
+    pd.testing.assert_series_equal(result.weights, expected.weights)
+    Path("study.toml").write_text(result.to_toml(Path()), encoding="utf-8")
+    assert run("rank", "--spec", "study.toml") == run("rank", "t.csv")
+    one, _ = next(n for n in result.notes if n.code == "joined_series").remedies
+    assert evaluate("t.csv", **one.options).weights.index.tolist() == ["beds", "staff"]
+    frame = frame.rename(columns={"Measure": "kind"})
+    with pytest.raises(DataError) as asked:
+        evaluate(frame)
+    both = evaluate(frame, **asked.value.remedies[-1].options)
+    pd.testing.assert_series_equal(both.weights, expected.weights)
+
+
+def test_a_total_below_a_long_table_is_left_out():
+    Path("t.csv").write_text(as_long(tidy()).to_csv(index=False) + "Total,,,9999\n")
+    result = evaluate("t.csv")
+    np.testing.assert_allclose(result.scores, evaluate(tidy()).scores)
+    assert note(result, "totals").endswith("Total.")
+
+
+def test_a_few_years_across_are_no_indicator_once_transposed():
+    one = tidy().loc["Togo"]
+    one.T.rename_axis("Indicator").to_csv("t.csv")
+    np.testing.assert_allclose(evaluate("t.csv").weights, evaluate(one).weights)
+
+
+@pytest.mark.parametrize("line", ["sep=,", "# Exported: 2022-07-28"])
+def test_a_line_about_the_file_names_no_indicator(line):
+    for name, above in (("rail (km)", f"{line}\n"), ("forest (%)", "")):
+        Path(f"parts/{name}.csv").write_text(above + tidy()[name].unstack("year").to_csv())
+    assert evaluate("parts").weights.index.tolist() == ["forest (%)", "rail (km)"]

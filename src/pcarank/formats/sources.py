@@ -10,7 +10,7 @@ import stat
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -68,7 +68,8 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return written(Path(self.name).stem)
+        """With the folders that its name holds."""
+        return written(" ".join([*Path(self.name).parent.parts, Path(self.name).stem]))
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -120,9 +121,9 @@ def input_paths(data: object) -> tuple[Path, ...]:
     path = expanded(data)
     with _reporting_os_errors():
         if path.is_dir():
-            known = [p for p in _files_in(path) if p.suffix.lower() in _FORMAT_OF_SUFFIX]
-            found = [p for p in known if p.suffix.lower() in _SUFFIXES_IN_FOLDERS] or known
-            found = [p for p in found if not _is_our_output(p)] or found
+            found = _tables_in(path) or [p for of in _subfolders(path) for p in _tables_in(of)]
+            known = [p for p in found if p.suffix.lower() in _SUFFIXES_IN_FOLDERS] or found
+            found = [p for p in known if not _is_our_output(p)] or known
         elif path.exists():
             return (path,)
         else:
@@ -154,10 +155,28 @@ def checksum(sources: Sequence[Source]) -> str | None:
     return digest.hexdigest()
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def named_apart(sources: Sequence[Source]) -> list[Source]:
+    """Where files share a name, each is called by its folders too, as `2020/data.csv`."""
+    paths = [source.place for source in sources if isinstance(source.place, Path)]
+    if len(set(paths)) < len(sources) or len({path.name for path in paths}) == len(paths):
+        return list(sources)
+    # They may be on different drives, and share no folder.
+    levels = zip(*(path.parts for path in paths), strict=False)
+    shared = len(list(itertools.takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [
+        replace(source, name=Path(*path.parts[shared:]).as_posix())
+        for source, path in zip(sources, paths, strict=True)
+    ]
+
+
+def _tables_in(folder: Path) -> list[Path]:
     """With those in subfolders such as `year=2020`, which hold the parts of one table."""
-    for path in folder.iterdir():
-        yield from _files_in(path) if "=" in path.name and path.is_dir() else [path]
+    own = [path for path in folder.iterdir() if path.suffix.lower() in _FORMAT_OF_SUFFIX]
+    return own + [p for of in _subfolders(folder) if "=" in of.name for p in _tables_in(of)]
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    return [p for p in folder.iterdir() if p.is_dir() and not p.name.startswith((".", "__"))]
 
 
 def _is_our_output(path: Path) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pcarank.infer.periods import times_of
-from pcarank.infer.shapes.period_names import period_named, periods_of_names
-from pcarank.infer.titles import names_of_series
-from pcarank.infer.unit_names import Listed, match_units
+from pcarank.infer.shapes.keys import is_headed
+from pcarank.infer.shapes.period_names import period_named
+from pcarank.infer.titles import names_of_series, periods_of_parts, stated
+from pcarank.infer.unit_names import Listed, are_chinese_places, match_units
 from pcarank.load.cells import Shaped
 from pcarank.load.opened import Opened, Origin, merged_decisions
 from pcarank.messages import Text, listing
@@ -28,13 +29,13 @@ def assemble(parts: Sequence[Shaped], origin: Origin, spec: Spec) -> Opened:
     decisions = list(merged_decisions(part.opened.decisions for part in parts))
     if len(parts) > 1:
         decisions.append(Decision("joined", True, Note("reading.joined", count=len(parts))))
-    parts = _with_periods_as_units(parts)
+    parts = _with_periods_as_units(_with_units_as_periods(parts))
     blocks = []
     faults: dict[Hashable, DataError] = {}
     for part, name in zip(parts, _series_names(parts, decisions), strict=True):
         with error_source(part.opened.origin.name):
             faults |= part.faults()
-            stem = part.opened.stem if _is_one_unit(part) else None
+            stem = _unit_named(part) if _is_one_unit(part) else None
             blocks.append(
                 part.cells(name, stem, part.opened.origin.name if len(parts) > 1 else None)
             )
@@ -45,7 +46,8 @@ def assemble(parts: Sequence[Shaped], origin: Origin, spec: Spec) -> Opened:
     values = grid.values()
 
     unit = next(
-        (name for p in parts if (name := p.name_of(p.shape.unit)) is not None), spec.id or "unit"
+        (name for p in parts if (name := p.name_of(p.shape.unit)) is not None),
+        spec.id or ("地区" if are_chinese_places([*map(str, cells[0].units.labels)]) else "unit"),
     )
     columns = {
         spec.id
@@ -59,9 +61,7 @@ def assemble(parts: Sequence[Shaped], origin: Origin, spec: Spec) -> Opened:
     if periods is not None:
         rows = _rows_of_periods_with_data(values, grid, periods, decisions)
         named = (p.name_of(p.shape.period) for p in parts if p.shape.period is not None)
-        named = (
-            name for name in named if not re.fullmatch(r"V\d+", str(name)) or name == spec.time
-        )
+        named = (name for name in named if name == spec.time or not _is_nameless(name))
         columns[next(named, None) or period_header(spec, unit, periods)] = labelled(
             grid.period_of, periods
         )
@@ -86,9 +86,33 @@ def period_header(spec: Spec, unit: Hashable, periods: Sequence[Hashable]) -> Ha
     return spec.time or (chinese if re.search("[\u4e00-\u9fff]", str(unit)) else english)
 
 
+def _is_nameless(periods: Hashable) -> bool:
+    """The header above a transposed table's years is that of its indicators."""
+    return bool(re.fullmatch(r"V\d+", str(periods))) or is_headed(periods, "series")
+
+
 def _is_one_unit(part: Shaped) -> bool:
     """Such as a sheet for each province, with a row for each year."""
     return part.shape.kind == "table" and part.shape.unit is None and part.shape.period is not None
+
+
+def _unit_named(part: Shaped) -> str:
+    return next(iter(stated("unit", part.opened.titles)), part.opened.stem)
+
+
+def _with_units_as_periods(parts: Sequence[Shaped]) -> Sequence[Shaped]:
+    """Transposed, a file for each province names its rows by years, which the others have too."""
+    if len(set(map(_unit_named, parts))) < 2 or not all(
+        part.shape.kind == "table" and part.shape.period is None and part.shape.unit is not None
+        for part in parts
+    ):
+        return parts
+    labels = [part.keys.levels(part.shape.unit) for part in parts]
+    if not all(period_named(label) for own in labels for label in own):
+        return parts
+    if not set.intersection(*({*map(period_named, own)} for own in labels)):
+        return parts
+    return [replace(p, shape=replace(p.shape, unit=None, period=p.shape.unit)) for p in parts]
 
 
 def _with_periods_as_units(parts: Sequence[Shaped]) -> Sequence[Shaped]:
@@ -180,7 +204,7 @@ def _with_periods_of_names(
     parts: Sequence[Shaped], blocks: list[list[Cells]], decisions: list[Decision]
 ) -> list[Cells]:
     """A part without periods has that of its name, if another has its indicators and units."""
-    periods = periods_of_names([part.opened.stem for part in parts]) if len(parts) > 1 else [None]
+    periods = periods_of_parts([p.opened.titles for p in parts], [p.opened.stem for p in parts])
     untimed = [all(block.periods is None for block in own) for own in blocks]
     firsts = [own[0] for own in blocks]
     found = {}

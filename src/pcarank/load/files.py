@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pcarank.formats.sources import File, Source, Upload, checksum, sources_of
+from pcarank.formats.sources import File, Source, Upload, checksum, named_apart, sources_of
+from pcarank.infer.titles import periods_of_parts
 from pcarank.load.opened import Opened, Origin, merged_decisions
 from pcarank.load.plans import Plan, offering_encodings, plan_parquet, plan_text
 from pcarank.load.stacking import as_one_table
@@ -55,7 +56,8 @@ def open_files(
 
         if are_alike and len(plans) > 1 and not spec.reading.transpose:
             whole = _opened(plans, parsed, origin)
-            if stack := as_one_table(whole, [plan.stem for plan in plans], part, spec):
+            periods = periods_of_parts([p.titles for p in plans], [p.stem for p in plans])
+            if stack := as_one_table(whole, periods, part, spec):
                 return origin, [stack]
         numbers = iter(range(len(plans)))
         return origin, [part(next(numbers)) if isinstance(p, Plan) else p for p in planned]
@@ -72,6 +74,7 @@ def _sources(given: Sequence[File]) -> tuple[list[Source], Origin]:
             name := each.name if isinstance(each, Upload) else Path(each).name or str(each)
         ):
             sources += sources_of(each)
+    sources = named_apart(sources)
     if len(sources) == 1 or len(given) > 1:
         name = sources[0].name + " …" * (len(sources) > 1)
     paths = tuple(source.place for source in sources if isinstance(source.place, Path))

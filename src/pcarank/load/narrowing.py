@@ -1,25 +1,28 @@
-"""Keeping some rows of a table: those that `where` names, or one level of a further column."""
+"""Keeping the rows that `where` names, and settling a further column that splits each value."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pcarank.infer.shapes import Shape
 from pcarank.infer.shapes.keys import Keys, is_headed
 from pcarank.infer.shapes.period_names import period_named
-from pcarank.infer.shapes.splits import joined_periods, level_remedies, total_level
+from pcarank.infer.shapes.splits import is_total, joined_periods, level_remedies, total_level
 from pcarank.load.opened import Opened
 from pcarank.messages.errors import DataError, suggestion
 from pcarank.messages.notes import LeftOut, Note
 from pcarank.messages.remedies import Remedy
 from pcarank.spec.decisions import Decision
-from pcarank.spec.names import folded
+from pcarank.spec.names import ColumnFinder, folded
 from pcarank.support.writing import label_text
 from pcarank.table.edited import EditedTable
 from pcarank.table.relabelled import Labels, RelabelledTable
 from pcarank.table.table import Table
+
+_AND = " + "
 
 
 def keeping(
@@ -45,6 +48,21 @@ def keeping(
     if is_strict and not kept.any():
         raise DataError("errors.nothing_where")
     return table if kept.all() else EditedTable(table, np.flatnonzero(~kept))
+
+
+def without_last_total(opened: Opened, shape: Shape, keys: Keys) -> Opened | None:
+    """A last row such as `Total,,,1520` has no place in a table that is to be reshaped."""
+    key = [p for p in (shape.unit, shape.period, shape.series) if p is not None]
+    last, table = opened.table.n_rows - 1, opened.table
+    if all(keys.codes(p)[last] >= 0 for p in key):
+        return None
+    labels = [label for p in shape.labels for label in table.labels(p, np.array([last])).dropna()]
+    if len(labels) != 1 or not is_total(labels[0]):
+        return None
+    decision = Decision("totals", labels, LeftOut("reading.totals", count=1, labels=labels))
+    return replace(
+        opened, table=EditedTable(table, np.array([last])), decisions=(*opened.decisions, decision)
+    )
 
 
 def without_splits(opened: Opened, shape: Shape, keys: Keys) -> Opened | DataError:
@@ -80,11 +98,51 @@ def without_splits(opened: Opened, shape: Shape, keys: Keys) -> Opened | DataErr
             opened, table=RelabelledTable(table, columns), decisions=(*opened.decisions, decision)
         )
     remedies = level_remedies(keys, column)
+    if shape.series is not None:
+        both = f"{table.names[shape.series]}{_AND}{name}"
+        remedies.append(Remedy("remedies.series", {"series": both}, column=both))
     if shape.kind == "table" and shape.period is not None:
         remedies.append(Remedy("remedies.no_panel", {"exclude": [table.names[shape.period]]}))
     return DataError(
         "questions.which_level", *remedies, column=name, levels=keys.levels(column).tolist()
     )
+
+
+def series_of_two(opened: Opened, shape: Shape, keys: Keys) -> tuple[str, Note] | None:
+    """Where the further column is headed as indicators too, as Measure is beside Variable."""
+    if shape.series is None or len(shape.splits) > 1:
+        return None
+    if not all(keys.is_headed(p, "series") for p in (shape.series, shape.splits[0])):
+        return None
+    first, second = (opened.table.names[p] for p in (shape.series, shape.splits[0]))
+    remedies = level_remedies(keys, shape.splits[0])
+    return f"{first}{_AND}{second}", Note(
+        "reading.joined_series", *remedies, first=first, second=second
+    )
+
+
+def with_series_column(opened: Opened, name: Hashable | None) -> Opened:
+    """A name such as `Variable + Measure` stands for the labels of those columns together."""
+    table = opened.table
+    if not isinstance(name, str) or _AND.strip() not in name:
+        return opened
+    finder = ColumnFinder(table.names)
+    positions = [p for part in name.split(_AND.strip()) if (p := finder.get(part)) is not None]
+    if finder.get(name) is not None or len(positions) <= name.count(_AND.strip()):
+        return opened
+    codes, names = np.zeros(table.n_rows, np.intp), [""]
+    for position in positions:
+        own, levels = table.factorize(position)
+        texts = ["", *map(label_text, levels.tolist())]
+        codes, pairs = pd.factorize(codes * len(texts) + own + 1)
+        parts = zip(*np.divmod(pairs, len(texts)), strict=True)
+        names = [_qualified(names[a], texts[b]) for a, b in parts]
+    column = Labels(name, pd.Index([text or None for text in names], dtype="str")[codes])
+    return replace(opened, table=RelabelledTable(table, [*range(len(table.names)), column]))
+
+
+def _qualified(name: str, by: str) -> str:
+    return f"{name} ({by})" if name and by else name or by
 
 
 def _as_key(label: Any) -> str:

@@ -14,17 +14,24 @@ from pcarank.infer.shapes.splits import total_level
 from pcarank.infer.shapes.transposed import plainly_transposed
 from pcarank.load.assembly import assemble
 from pcarank.load.cells import Shaped
-from pcarank.load.narrowing import keeping, without_splits
-from pcarank.load.opened import Opened, Origin
+from pcarank.load.narrowing import (
+    keeping,
+    series_of_two,
+    with_series_column,
+    without_last_total,
+    without_splits,
+)
+from pcarank.load.opened import Opened, Origin, merged_decisions
 from pcarank.load.transposing import transposed
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError, error_source
-from pcarank.messages.notes import Note
-from pcarank.spec import Spec
+from pcarank.messages.notes import LeftOut, Note
+from pcarank.spec import READING, Spec
 from pcarank.spec.decisions import Decision
 from pcarank.spec.names import ColumnFinder
 from pcarank.table.cells import Mark
 from pcarank.table.relabelled import RelabelledTable
+from pcarank.table.tally import Kind
 
 _NOTED_MARKS = {
     Mark.FLAGGED: "flags",
@@ -37,12 +44,13 @@ _NOTED_MARKS = {
 
 def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
     """`where` applies to each part that has its column, and else to the table that they make."""
+    parts, decisions = _with_numbers(parts, spec)
     options, are_several = spec.reading, len(parts) > 1
     shaped = []
     used: set[Hashable] = set()
     for part in parts:
         with error_source(part.origin.name):
-            part = _upright(part, spec, are_several)
+            part = with_series_column(_upright(part, spec, are_several), options.series)
             finder = ColumnFinder(part.table.names)
             own = {name: at for name in options.where if (at := finder.get(name)) is not None}
             # A level need not be in every part, so that is checked on the whole.
@@ -62,7 +70,8 @@ def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
         opened = assemble(shaped, origin, spec)
     else:
         opened = replace(shaped[0].opened, origin=origin)
-    decisions = [Decision("where", options.where)] if options.where else []
+    if options.where:
+        decisions.append(Decision("where", options.where))
     if len(origin.parts) > 1:
         decisions.append(Decision("parts", list(origin.parts), Text("reasons.parts")))
     if wanted := {
@@ -70,6 +79,35 @@ def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
     }:
         opened = replace(opened, table=keeping(opened.table, wanted))
     return replace(opened, decisions=(*opened.decisions, *decisions))
+
+
+def _with_numbers(parts: Sequence[Opened], spec: Spec) -> tuple[Sequence[Opened], list[Decision]]:
+    """Without codebooks and the like, unless an option names a column that only they have."""
+    measured = [part for part in parts if (part.table.kinds == Kind.NUMBER).any()]
+    if len(measured) in (0, len(parts)):
+        return parts, []
+    named = [*spec.carry, *spec.reading.where, *spec.named_indicators]
+    named = [
+        n for n in named if not any(ColumnFinder(p.table.names).has_any([n]) for p in measured)
+    ]
+    kept, skipped = [], []
+    for part in parts:
+        if any(part is other for other in measured) or ColumnFinder(part.table.names).has_any(
+            named
+        ):
+            kept.append(part)
+        else:
+            skipped.append(part)
+    names, reason = [part.origin.name for part in skipped], Text("reasons.skipped_part")
+    note = LeftOut("reading.parts_without_numbers", parts=names)
+    # A saved study fixes a header row or an encoding only if every file can be read so.
+    formats = {(d.subject, repr(d.value)) for part in kept for d in part.decisions}
+    differing = [
+        replace(decision, reason=reason)
+        for decision in merged_decisions(part.decisions for part in skipped)
+        if decision.subject in READING and (decision.subject, repr(decision.value)) not in formats
+    ]
+    return kept, [Decision("parts_without_numbers", names, note), *differing] if skipped else []
 
 
 def _column(opened: Opened, name: Hashable) -> int:
@@ -86,7 +124,7 @@ def _upright(part: Opened, spec: Spec, is_one_of_several: bool) -> Opened:
     part = _with_labels_mended(part)
     found = None
     if spec.reading.transpose is None and not settles_orientation(spec, part.table):
-        found = plainly_transposed(part.table)
+        found = plainly_transposed(part.table, is_one_of_several)
     if spec.reading.transpose or found:
         part = _with_labels_mended(transposed(part))
     elif is_one_of_several and spec.reading.transpose is None:
@@ -113,14 +151,23 @@ def _with_labels_mended(part: Opened) -> Opened:
     return part if table is part.table else replace(part, table=table, decisions=tuple(decisions))
 
 
-def _shaped(part: Opened, spec: Spec, is_one_of_several: bool) -> Shaped:
+def _shaped(
+    part: Opened, spec: Spec, is_one_of_several: bool, why_series: Text | None = None
+) -> Shaped:
+    """`why_series` is the reason for a `series` of `spec` that the user did not give."""
     columns = Columns(Sample.of(part.table), spec, part.variables)
     shape, keys = infer_shape(columns, spec, is_one_of_several), columns.keys
+    if shape.kind != "table" and (shorter := without_last_total(part, shape, keys)):
+        return _shaped(shorter, spec, is_one_of_several, why_series)
     has_total = any(total_level(keys, column) is not None for column in shape.splits)
     if shape.splits and (shape.kind != "table" or shape.period is not None or has_total):
         settled = without_splits(part, shape, keys)
         if isinstance(settled, Opened):
-            return _shaped(settled, spec, is_one_of_several)
+            return _shaped(settled, spec, is_one_of_several, why_series)
+        if spec.reading.series is None and (found := series_of_two(part, shape, keys)):
+            name, why_series = found
+            spec = replace(spec, reading=replace(spec.reading, series=name))
+            return _shaped(with_series_column(part, name), spec, is_one_of_several, why_series)
         if shape.kind != "table" or is_one_of_several:
             raise settled
         part = replace(part, refusal=settled)
@@ -131,9 +178,10 @@ def _shaped(part: Opened, spec: Spec, is_one_of_several: bool) -> Shaped:
     decisions = [
         Decision("shape", shape.kind, *([] if spec.reading.shape == shape.kind else [reason]))
     ]
-    found = {"series": shape.series, "values": shape.values[0] if shape.kind == "long" else None}
-    for key, position in found.items():
+    values = shape.values[0] if shape.kind == "long" else None
+    for key, position in {"series": shape.series, "values": values}.items():
         if position is not None:
             why = [] if getattr(spec.reading, key) is not None else [Text(f"reasons.{key}")]
+            why = [why_series] if key == "series" and why_series else why
             decisions.append(Decision(key, names[position], *why))
     return Shaped(replace(part, decisions=(*part.decisions, *decisions)), shape, keys)

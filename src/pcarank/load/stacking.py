@@ -1,13 +1,13 @@
 """Parts with the same columns: the rows of one table, its periods, or different indicators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from pcarank.infer.joined_keys import separated_keys
 from pcarank.infer.sample import Sample
 from pcarank.infer.shapes.columns import Columns
-from pcarank.infer.shapes.period_names import periods_of_names
 from pcarank.infer.unit_names import Listed, match_units
 from pcarank.load.assembly import named_periods, period_header, same_units
 from pcarank.load.opened import Opened
@@ -21,15 +21,21 @@ _ROWS_COMPARED = 50_000
 
 
 def as_one_table(
-    whole: Opened, stems: Sequence[str], part: Callable[[int], Opened], spec: Spec
+    whole: Opened, named: Sequence[Hashable], part: Callable[[int], Opened], spec: Spec
 ) -> Opened | None:
-    """`whole` has the parts one below another. `None` if they must be joined instead."""
+    """`whole` has the parts one below another, and `named` the period that each is named after.
+
+    `None` if they must be joined instead.
+    """
     assert isinstance(whole.table, PartitionedTable)
     sizes = whole.table.part_sizes()
     filled = np.flatnonzero(sizes).tolist()
     if len(filled) < 2:
         return whole
     columns = Columns(Sample.of(first := part(filled[0]).table), spec, {})
+    # Each of Eurostat's files is another data set, whose keys are not yet apart.
+    if separated_keys(first):
+        return None
     if not (keys := columns.row_keys()):
         return whole
     unit, period = keys[0], columns.period
@@ -38,7 +44,7 @@ def as_one_table(
     repeats = len(set(rows[0])) == len(rows[0]) and _shared(rows) * 2 >= min(map(len, rows))
     if not repeats and period in (None, unit):
         return whole
-    periods = periods_of_names([stems[number] for number in filled])
+    periods = [named[number] for number in filled]
     if repeats and (
         period is not None
         or columns.has_periods_across

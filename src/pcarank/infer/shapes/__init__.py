@@ -90,6 +90,8 @@ def _long(columns: Columns, spec: Spec, is_part: bool) -> Shape | None:
     values, headed = columns.values, columns.headed_as_values
     if values is None and len(columns.measured) == 1:
         values = columns.measured[0]
+        if columns.series is None and columns.has_a_name_per_row:
+            return None
     elif values is None and len(headed) == 1:
         has_series = any(is_headed(columns.table.names[p], "series") for p in columns.labels)
         values = headed[0] if has_series or columns.series is not None else None
@@ -131,7 +133,7 @@ def _units_across(columns: Columns, spec: Spec, is_part: bool) -> Shape | None:
         if not (is_named and is_sized) and not (
             may_be_places and find.are_places(names) and not find.are_places(labels)
         ):
-            if not is_named:
+            if not is_named or len(labels) < 2:
                 return None
             remedy = Remedy("remedies.units_across", {"shape": "units-across"})
             raise DataError("questions.units_across", remedy, AS_IT_STANDS, column=header)

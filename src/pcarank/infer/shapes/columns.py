@@ -93,15 +93,24 @@ class Columns:
     def has_periods_across(self) -> bool:
         return any(period_named(self.table.names[p]) for p in self.sample.numeric[-3:])
 
+    @property
+    def has_a_name_per_row(self) -> bool:
+        """As in a list of provinces, each with its region and its area."""
+        if self.unit not in self.texts or self.period is not None or not self.sample.is_whole:
+            return False
+        return bool(self.sample.labels(self.unit).is_unique)
+
     def row_keys(self) -> list[int]:
         """The labels that would be the same for the same row in another part."""
-        keys, unit = self.keys, self.unit
+        keys, unit = self.keys, self.unit if self.unit is not None else self.series
         if unit is not None and unit not in self.texts and self.id is None and self.period is None:
             # Every part may number its rows from 1.
             unit = unit if is_header_of("code", self.table.names[unit]) else None
         if unit is None:
             return [] if self.period is None else [self.period]
         texts = (p for p in self.texts if not keys.is_headed(p, "remark"))
+        # A unit of measure does not say which indicator a part holds.
+        texts = (p for p in texts if keys.count(p) > 1 or not keys.is_headed(p, "measure"))
         further = (p for p in texts if keys.count(p) == 1 or not keys.determine([unit], p))
         return list(dict.fromkeys(p for p in (unit, self.period, *further) if p is not None))
 

@@ -69,6 +69,8 @@ def best_unit(keys: Keys, columns: Sequence[int]) -> int | None:
 def by_name(keys: Keys, alike: Sequence[int]) -> int:
     """Of columns that say the same, the one that says it in words."""
 
+    alike = [p for p in alike if not keys.is_headed(p, "measure")] or alike
+
     def is_in_words(column: int) -> tuple[bool, bool]:
         text = "".join(map(str, keys.levels(column)[:_JUDGED_LABELS]))
         letters = [letter for letter in text if letter.isalpha()]

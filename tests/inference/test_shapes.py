@@ -124,7 +124,7 @@ def sheet_per_year(panel, chance):
         n: rows_of(rows.astype(object).where(rows.notna(), None)) for n, rows in sheets.items()
     }
     Path("t.xlsx").write_bytes(xlsx(Cover=[["Yearbook"]], **cells))
-    return "t.xlsx", {"sheet": chance.choice(["*", list(sheets)])}
+    return "t.xlsx", {"sheet": chance.choice(["*", list(sheets), ",".join(sheets)])}
 
 
 def mixed(panel, chance):
@@ -329,7 +329,7 @@ def test_where_and_carry():
 
 def test_where_reaches_the_periods_of_headers_and_carry_the_labels_of_a_long_table():
     data = file_per_indicator(tidy(units=PROVINCES), random.Random(1))[0]
-    assert evaluate(data, where={"year": 2020}).n_rows == 8
+    assert sorted(evaluate(data, where={"year": 2020}).ranking.index) == sorted(PROVINCES)
     frame = as_long(tidy()).assign(zone=lambda f: f["place"].str[0] < "L")
     frame["zone"] = frame["zone"].map({True: "north", False: "south"})
     assert evaluate(frame, carry="zone").ranking.loc[("Togo", 2019), "zone"] == "south"
@@ -446,3 +446,29 @@ def test_a_line_about_the_file_names_no_indicator(line):
     for name, above in (("rail (km)", f"{line}\n"), ("forest (%)", "")):
         Path(f"parts/{name}.csv").write_text(above + tidy()[name].unstack("year").to_csv())
     assert evaluate("parts").weights.index.tolist() == ["forest (%)", "rail (km)"]
+
+
+@pytest.mark.parametrize("other", ["Total", "Men"])
+@pytest.mark.parametrize("form", [as_long, pd.DataFrame.reset_index])
+def test_a_model_keeps_to_the_level_of_its_fit_but_not_to_its_years(form, other):
+    frame = pd.concat([form(tidy(0)).assign(sex=other), form(tidy(1)).assign(sex="Women")])
+    result = evaluate(frame, where={"sex": "Women", "year": [2019, 2020]})
+    result.model.save("model.json")
+    scores = pcarank.load_model("model.json").score(frame)["score"]
+    assert len(scores) == 24
+    np.testing.assert_allclose(scores[result.scores.index], result.scores)
+
+
+def test_where_narrows_all_parts_though_only_one_has_its_column():
+    panel = tidy()
+    frame = as_long(panel[SERIES[:3]])
+    frame["zone"] = np.where(frame["place"] < "L", "north", "south")
+    frame.to_csv("parts/a.csv", index=False)
+    panel[SERIES[3]].unstack("year").to_csv(f"parts/{SERIES[3]}.csv")
+    for where, expected in (
+        ({"year": 2020}, panel.xs(2020, level="year")),
+        ({"zone": "north"}, panel[:12]),
+        ({"item": SERIES[:2]}, panel.drop(columns=SERIES[2])),
+    ):
+        scores = evaluate("parts", where=where).scores
+        np.testing.assert_allclose(scores, evaluate(expected).scores, atol=1e-9)

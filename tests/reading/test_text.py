@@ -117,3 +117,9 @@ def test_tabs_after_the_spaces_that_eurostat_leaves_for_flags():
     ]
     frame = read("freq,unit,geo\\TIME_PERIOD\t2020 \t2021 \t2022 \n" + "".join(lines))
     assert frame.loc[1, ["geo", "2020", "2021"]].tolist() == ["BE", 1.5, 1.25]
+
+
+def test_no_encoding_is_offered_that_is_far_behind():
+    text = "数据库：分省年度数据\n指标：地区生产总值\n" + CHINESE + "数据来源：国家统计局\n" * 20
+    (note,) = (d.reason for d in opened(text.encode("gbk")).decisions() if d.subject == "encoding")
+    assert "cp1251" not in [remedy.options["encoding"] for remedy in note.remedies]

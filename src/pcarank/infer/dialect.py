@@ -17,7 +17,7 @@ _CODE_PAGES = {
     **dict.fromkeys(("big5hkscs", "cp932", "cp949", "cp1250", "cp1251", "cp1254"), 1.0),
 }
 """Each with a weight for how common it is among users' files."""
-_CLOSE, _NOISE = 0.75, 0.002
+_CLOSE, _POSSIBLE, _NOISE = 0.75, 0.05, 0.002
 _PLAIN = re.compile(rb"(?<=\n)(?:[\t -~]*\r?\n)+|(?<=[,;\t |])(?:[a-zA-Z_]?[-\d.]*[,;\t |])+|\x1a$")
 _MARKS = ",;\t|，；"
 _DELIMITERS = (*_MARKS, WHITE_SPACE)
@@ -64,7 +64,8 @@ def infer_encoding(sample: bytes, expected: str | None = None) -> Decision:
             "reading.ambiguous_encoding",
             *_encoding_remedies(words, sorted([best, *close], key=order.index)),
         )
-    remedies = _encoding_remedies(words, [best, *others])[1:2]
+    possible = [name for name in others if scores[name] >= _POSSIBLE * scores[best] - _NOISE]
+    remedies = _encoding_remedies(words, [best, *possible])[1:2]
     return Decision("encoding", best, Note("reading.encoding_assumed", *remedies, encoding=best))
 
 

@@ -1,6 +1,6 @@
 """A part of any shape as cells that each have a unit, a period and an indicator."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +21,8 @@ class Shaped:
     opened: Opened
     shape: Shape
     keys: Keys
+    chosen_by: Sequence[Hashable] = ()
+    """Columns that the whole table is yet to be narrowed by, which stay even if constant."""
 
     def name_of(self, position: int | None) -> Hashable | None:
         return None if position is None else self.opened.table.names[position]
@@ -151,13 +153,18 @@ class Shaped:
             return []
         key = [shape.unit, *([] if shape.period is None else [shape.period])]
         others = [p for p in shape.labels if p not in (shape.unit, shape.period, shape.series)]
+        finder = ColumnFinder(self.opened.table.names)
+        chosen = [
+            p for name in self.chosen_by if (p := finder.get(name)) in others and p is not None
+        ]
         others = [
             p for p in others if keys.count(p) > 1 and not is_header_of("serial", self.name_of(p))
         ]
         of_periods = [
             p for p in others if shape.period is not None and keys.determine([shape.period], p)
         ]
-        return [p for p in others if p not in of_periods and keys.determine(key, p)]
+        describing = (p for p in others if p not in of_periods and keys.determine(key, p))
+        return sorted({*describing, *chosen})
 
     def _has_one_scale_each(self, position: int) -> bool:
         """One indicator may be in per cent and the next not."""

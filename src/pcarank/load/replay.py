@@ -11,7 +11,7 @@ from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.spec import Column, ReadOptions, Spec
 from pcarank.spec.decisions import Decision, Decisions, joined_values, merged_values, value_of
-from pcarank.spec.names import ColumnFinder
+from pcarank.spec.names import ColumnFinder, folded
 
 _SHAPING = ("sheet", "header_row", "transpose", "delimiter", "decimal", "shape", "series", "values")
 _RECORDED = (*_SHAPING, "encoding", "keep_totals", "missing_codes", "percents")
@@ -25,7 +25,8 @@ def worth_recording(decisions: Decisions) -> Decisions:
         if decision.subject in ("drop_rows", "keep_rows") and decision.source == "given"
     ]
     kept = (decision for decision in decisions if decision.subject in _RECORDED)
-    return (*kept, *of_rows)
+    where = (d for d in decisions if d.subject == "where" and d.source == "given")
+    return (*kept, *of_rows, *where)
 
 
 def expectations(recorded: Decisions) -> ReadOptions:
@@ -44,7 +45,7 @@ def open_as_recorded(
     """With the options that the fit was given, unless those do not yield `spec.columns`."""
 
     def opened_with(options: ReadOptions) -> Opened:
-        return open_data(data, replace(spec, reading=options), client, expected)
+        return _with_fitted_levels(data, replace(spec, reading=options), recorded, expected, client)
 
     carried = {
         decision.subject: decision.value
@@ -68,6 +69,30 @@ def open_as_recorded(
         raise failure
     note = Note("reading.read_otherwise")
     return replace(opened, decisions=(*opened.decisions, Decision("as_fitted", False, note)))
+
+
+def _with_fitted_levels(
+    data: object, spec: Spec, recorded: Decisions, expected: ReadOptions, client: Any
+) -> Opened:
+    """The fit's `where` holds for a column such as sex that splits each value, and for no other."""
+    outcome: Opened | DataError
+    try:
+        outcome = open_data(data, spec, client, expected)
+        splits, asked = [*merged_values(outcome.decisions, "where")], outcome.refusal
+    except DataError as error:
+        outcome, splits, asked = error, [], error
+    if asked is not None and asked.code == "which_level":
+        splits.append(asked.message.params["column"])
+    fitted = {folded(column): of for column, of in merged_values(recorded, "where").items()}
+    unsettled = fitted.keys() - set(map(folded, spec.reading.where))
+    if where := {
+        column: fitted[folded(column)] for column in splits if folded(column) in unsettled
+    }:
+        reading = replace(spec.reading, where={**spec.reading.where, **where})
+        return _with_fitted_levels(data, replace(spec, reading=reading), recorded, expected, client)
+    if isinstance(outcome, DataError):
+        raise outcome
+    return outcome
 
 
 def _has_columns(opened: Opened, names: Sequence[Column]) -> bool:

@@ -1,6 +1,7 @@
 """From the parts as they were saved to one table: each is put upright, narrowed and reshaped."""
 
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from pcarank.infer.blank_labels import filled_labels
@@ -43,11 +44,11 @@ _NOTED_MARKS = {
 
 
 def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
-    """`where` applies to each part that has its column, and else to the table that they make."""
+    """`where` applies to each part that has its column, and unless all do, to the whole too."""
     parts, decisions = _with_numbers(parts, spec)
     options, are_several = spec.reading, len(parts) > 1
     shaped = []
-    used: set[Hashable] = set()
+    uses: Counter[Hashable] = Counter()
     for part in parts:
         with error_source(part.origin.name):
             part = with_series_column(_upright(part, spec, are_several), options.series)
@@ -56,7 +57,7 @@ def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
             # A level need not be in every part, so that is checked on the whole.
             if wanted := {at: options.where[name] for name, at in own.items()}:
                 part = replace(part, table=keeping(part.table, wanted, not are_several))
-            used |= own.keys()
+            uses.update(own.keys())
             if part.table.n_rows or not are_several:
                 shaped.append(_shaped(part, spec, are_several))
     if not shaped:
@@ -66,19 +67,37 @@ def one_table(parts: Sequence[Opened], origin: Origin, spec: Spec) -> Opened:
             part.has(name) for part in shaped
         ):
             ColumnFinder(shaped[0].opened.table.names).find(name, key)
+    pending = [name for name in options.where if uses[name] < len(parts)]
     if are_several or shaped[0].shape.kind != "table":
-        opened = assemble(shaped, origin, spec)
+        opened = assemble([replace(part, chosen_by=pending) for part in shaped], origin, spec)
     else:
         opened = replace(shaped[0].opened, origin=origin)
     if options.where:
         decisions.append(Decision("where", options.where))
     if len(origin.parts) > 1:
         decisions.append(Decision("parts", list(origin.parts), Text("reasons.parts")))
-    if wanted := {
-        _column(opened, name): of for name, of in options.where.items() if name not in used
-    }:
-        opened = replace(opened, table=keeping(opened.table, wanted))
+    opened = _narrowed(opened, {name: options.where[name] for name in pending}, uses)
     return replace(opened, decisions=(*opened.decisions, *decisions))
+
+
+def _narrowed(
+    opened: Opened, where: Mapping[Hashable, Sequence[Hashable]], used: Collection[Hashable]
+) -> Opened:
+    """A column that was `used` in some part may be gone, as that of the indicators is."""
+    names, wanted = opened.table.names, {}
+    finder = ColumnFinder(names)
+    # Any word for a period means the column of periods that was made, whatever it is called.
+    made = next((p for p, own in enumerate(names[:4]) if is_header_of("period", own)), None)
+    for name, labels in where.items():
+        if finder.get(name) is None and made is not None and is_header_of("period", name):
+            wanted[made] = labels
+        elif finder.get(name) is not None or name not in used:
+            wanted[finder.find(name, "where")] = labels
+    if not wanted:
+        return opened
+    table, levels = keeping(opened.table, wanted), opened.levels
+    is_one_period = levels[1:] and table.distinct(finder.find(levels[1], "time")) == 1
+    return replace(opened, table=table, levels=levels[:1] if is_one_period else levels)
 
 
 def _with_numbers(parts: Sequence[Opened], spec: Spec) -> tuple[Sequence[Opened], list[Decision]]:
@@ -108,16 +127,6 @@ def _with_numbers(parts: Sequence[Opened], spec: Spec) -> tuple[Sequence[Opened]
         if decision.subject in READING and (decision.subject, repr(decision.value)) not in formats
     ]
     return kept, [Decision("parts_without_numbers", names, note), *differing] if skipped else []
-
-
-def _column(opened: Opened, name: Hashable) -> int:
-    """Any word for a period means the column of periods that was made, whatever it is called."""
-    finder = ColumnFinder(opened.table.names)
-    if finder.get(name) is None and is_header_of("period", name):
-        made = (p for p, own in enumerate(opened.table.names[:4]) if is_header_of("period", own))
-        if (position := next(made, None)) is not None:
-            return position
-    return finder.find(name, "where")
 
 
 def _upright(part: Opened, spec: Spec, is_one_of_several: bool) -> Opened:

@@ -1,6 +1,7 @@
 """Which sheets of a workbook are read, and how each is to be parsed."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from pcarank.messages.notes import LeftOut, Note
 from pcarank.messages.remedies import Remedy
 from pcarank.spec import ReadOptions
 from pcarank.spec.decisions import Decision
+from pcarank.spec.names import folded
 from pcarank.table.partitions import Part
 
 ALL_SHEETS = "*"
@@ -46,7 +48,7 @@ def plan_sheets(source: Source, options: ReadOptions, expected: ReadOptions) -> 
             note = LeftOut("reading.sheets_without_table", sheets=others)
             decisions.append(Decision("sheets_without_table", others, note))
     else:
-        names = dict.fromkeys(map(book.find, asked if isinstance(asked, tuple) else [asked]))
+        names = dict.fromkeys(map(book.find, _listed(asked, book)))
         sheets = []
         for name in names:
             with error_source(f"{source.name} [{name}]" if len(names) > 1 else None):
@@ -59,6 +61,15 @@ def plan_sheets(source: Source, options: ReadOptions, expected: ReadOptions) -> 
         own, stem = (*decisions, *plan.decisions), source.stem if is_alone else name
         plans.append(replace(plan, part=part, decisions=own, sheets=book.names, stem=stem))
     return plans
+
+
+def _listed(asked: str | int | tuple[str | int, ...], book: Workbook) -> list[str | int]:
+    """Commas separate sheets, unless a sheet's name has them."""
+    if isinstance(asked, tuple):
+        return [sheet for each in asked for sheet in _listed(each, book)]
+    if isinstance(asked, int) or folded(asked) in map(folded, book.names):
+        return [asked]
+    return [*re.split("[,，]", asked)]
 
 
 def _why_only(name: str, book: Workbook) -> Text:

@@ -472,3 +472,12 @@ def test_where_narrows_all_parts_though_only_one_has_its_column():
     ):
         scores = evaluate("parts", where=where).scores
         np.testing.assert_allclose(scores, evaluate(expected).scores, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("options", "rows"), [({}, 8), ({"shape": "table"}, 24), ({"where": {"sex": "Total,Men"}}, 16)]
+)
+def test_a_total_is_taken_only_where_the_options_are_silent(options, rows):
+    levels = enumerate(["Total", "Men", "Women"])
+    frame = pd.concat(tidy(n).xs(2019, level="year").assign(sex=sex) for n, sex in levels)
+    assert evaluate(frame.reset_index(), **options).n_rows == rows

@@ -15,6 +15,7 @@ from pcarank.load.opened import Opened
 from pcarank.messages.errors import DataError, suggestion
 from pcarank.messages.notes import LeftOut, Note
 from pcarank.messages.remedies import Remedy
+from pcarank.spec import ReadOptions
 from pcarank.spec.decisions import Decision
 from pcarank.spec.names import ColumnFinder, folded
 from pcarank.support.writing import label_text
@@ -65,10 +66,18 @@ def without_last_total(opened: Opened, shape: Shape, keys: Keys) -> Opened | Non
     )
 
 
-def without_splits(opened: Opened, shape: Shape, keys: Keys) -> Opened | DataError:
+def totals_to_take(shape: Shape, keys: Keys, options: ReadOptions) -> dict[int, Any]:
+    """The total of each further column, unless the options choose its rows or keep them all."""
+    finder = ColumnFinder(keys.table.names)
+    free = set(shape.splits if options.shape != "table" else ()) - {*map(finder.get, options.where)}
+    return {p: of for p in shape.splits if p in free and (of := total_level(keys, p)) is not None}
+
+
+def without_splits(
+    opened: Opened, shape: Shape, keys: Keys, totals: Mapping[int, Any]
+) -> Opened | DataError:
     """With the first further column settled, or else the question that would settle it."""
     table, column = opened.table, shape.splits[0]
-    totals = {p: level for p in shape.splits if (level := total_level(keys, p)) is not None}
     if totals:
         where = {table.names[p]: [level] for p, level in totals.items()}
         remedies = [

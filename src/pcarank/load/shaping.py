@@ -11,13 +11,13 @@ from pcarank.infer.orientation import UPRIGHT, settles_orientation
 from pcarank.infer.sample import Sample
 from pcarank.infer.shapes import AS_IT_STANDS, infer_shape
 from pcarank.infer.shapes.columns import Columns
-from pcarank.infer.shapes.splits import total_level
 from pcarank.infer.shapes.transposed import plainly_transposed
 from pcarank.load.assembly import assemble
 from pcarank.load.cells import Shaped
 from pcarank.load.narrowing import (
     keeping,
     series_of_two,
+    totals_to_take,
     with_series_column,
     without_last_total,
     without_splits,
@@ -168,9 +168,9 @@ def _shaped(
     shape, keys = infer_shape(columns, spec, is_one_of_several), columns.keys
     if shape.kind != "table" and (shorter := without_last_total(part, shape, keys)):
         return _shaped(shorter, spec, is_one_of_several, why_series)
-    has_total = any(total_level(keys, column) is not None for column in shape.splits)
-    if shape.splits and (shape.kind != "table" or shape.period is not None or has_total):
-        settled = without_splits(part, shape, keys)
+    totals = totals_to_take(shape, keys, spec.reading)
+    if shape.splits and (shape.kind != "table" or shape.period is not None or totals):
+        settled = without_splits(part, shape, keys, totals)
         if isinstance(settled, Opened):
             return _shaped(settled, spec, is_one_of_several, why_series)
         if spec.reading.series is None and (found := series_of_two(part, shape, keys)):

@@ -111,7 +111,7 @@ def fill_a_grid(pairs: Floats) -> bool:
     """Whether two columns give each row a cell of its own, as cluster and household numbers do."""
     if len(pairs) < FEWEST_IN_A_GRID or np.isnan(pairs).any():
         return False
-    return len(np.unique(pairs, axis=0)) == len(pairs)
+    return pd.Index(pairs[:, 0] * (np.ptp(pairs[:, 1]) + 1) + pairs[:, 1]).is_unique
 
 
 def are_cluster_weights(values: Floats, clusters: Floats) -> bool:

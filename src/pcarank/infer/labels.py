@@ -113,7 +113,8 @@ class LabelColumns:
         low, high = (extreme[sample.slots(whole)] for extreme in sample.extremes)
         cells = (spans := np.clip(high - low + 1, 0, n + 1))[:-1] * spans[1:]
         fits = (np.diff(whole) == 1) & (2 * cells >= n) & (cells <= 2 * n)
-        for first in whole[:-1][fits & (np.minimum(spans[:-1], spans[1:]) >= 3)].tolist():
+        # A table of counts has many such pairs by chance, and each costs a look at many rows.
+        for first in whole[:-1][fits & (np.minimum(spans[:-1], spans[1:]) >= 3)][:2].tolist():
             pair = self._free([first, first + 1])
             following = self._free(sample.numeric[sample.numeric > first + 1][:_LEADING])
             numbers = sample.confirming(np.array([first, first + 1, *following]))

@@ -239,3 +239,13 @@ def test_values_written_with_their_intervals_name_no_rows():
     frame = panel()
     frame["Value"] = frame["x0"].map("{0:.3f} [{0:.1f}-99.9]".format)
     assert evaluate(frame).ranking.index.equals(evaluate(panel()).ranking.index)
+
+
+def test_a_phone_that_is_owned_is_no_phone_number():
+    owned = np.arange(30) % 3
+    for phones, is_weighed in (
+        (owned, True),
+        (owned > 0, True),
+        (5550100 + 37 * np.arange(30), False),
+    ):
+        assert ("phone" in evaluate(regions().assign(phone=phones)).weights) == is_weighed

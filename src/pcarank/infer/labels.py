@@ -139,7 +139,8 @@ class LabelColumns:
         variable = self._variables.get(header, Variable())
         if variable.is_period or self._is_period(position, header, is_whole):
             return "period"
-        if is_whole and is_identifier_header(header):
+        # In a survey, `phone` says whether a household has one, or how many.
+        if is_whole and is_identifier_header(header) and not self._is_count_of(position, header):
             return "identifier"
         if is_header_of("rank", header) and values_of.are_whole(2 * self._sample.column(position)):
             return "rank"
@@ -148,6 +149,12 @@ class LabelColumns:
         if variable.is_weight or is_header_of("survey_weight", header):
             return "weight"
         return "design" if is_header_of("design", header) else None
+
+    def _is_count_of(self, position: int, header: Any) -> bool:
+        values = self._sample.column(position)
+        if is_header_of("owned", header):
+            return bool(values.max(initial=0) < 1000)
+        return len(values) > 2 and set(values.tolist()) == {0, 1}
 
     def _is_period(self, position: int, header: Any, is_whole: bool) -> bool:
         is_plain, is_event = is_header_of("period", header), is_header_of("event", header)

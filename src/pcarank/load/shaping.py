@@ -105,7 +105,13 @@ def _with_numbers(parts: Sequence[Opened], spec: Spec) -> tuple[Sequence[Opened]
     measured = [part for part in parts if (part.table.kinds == Kind.NUMBER).any()]
     if len(measured) in (0, len(parts)):
         return parts, []
-    named = [*spec.carry, *spec.reading.where, *spec.named_indicators]
+    named = [
+        *spec.carry,
+        *spec.reading.where,
+        spec.group,
+        *spec.grade_weights,
+        *spec.named_indicators,
+    ]
     named = [
         n for n in named if not any(ColumnFinder(p.table.names).has_any([n]) for p in measured)
     ]

@@ -42,7 +42,7 @@ def test_the_first_component_of_the_dummies():
     expected = pca.transform(z)[:, 0] * np.sign(pca.components_[0, -4:].sum())
     np.testing.assert_allclose(result.scores, expected, atol=1e-9)
     assert result.weights.index.tolist() == z.columns.tolist()
-    assert codes(result) == {"singular"}
+    assert codes(result) == {"singular", "yes_no"}
     levels = result.levels
     np.testing.assert_allclose(levels["share"], dummies_of(HOMES).iloc[:, :-4].mean())
     parts = result.contributions.filter(like="floor=").sum(axis=1)

@@ -113,7 +113,11 @@ def test_the_bootstrap_estimates_the_correlations_anew():
     options = {**OPTIONS, "components": 2}
     found = evaluate(frame, **options).robustness(2, level=0.99).weights
     draws = [
-        evaluate(frame.assign(w=drawn_repeats(0, k, 1, 300)[0]), row_weights="w", **options)
+        evaluate(
+            frame.assign(w=drawn_repeats(np.random.default_rng([0, k]), 1, 300)[0]),
+            row_weights="w",
+            **options,
+        )
         for k in (0,)
     ]
     assert (found["low"] - 1e-3 <= draws[0].weights).all()

@@ -5,16 +5,20 @@ import scipy.stats
 from tables import METHODS, codes, correlated, orthogonal, panel, z_of
 
 from pcarank import DataError, evaluate
-from pcarank.robustness import bootstrap, omissions, sample
+from pcarank.robustness import bootstrap, omissions, resampling, tally
 
 DRAWS = 21
 DIMENSIONS = {"A": ["x0", "x1", "x2"], "B": ["x3", "x4"]}
 
 
+def first_stack(seed, draws, units):
+    return bootstrap.drawn_repeats(np.random.default_rng([seed, 0]), draws, units)
+
+
 def by_plain_loop(frame, units, **options):
     """Each draw through `evaluate`, then the original rows through that draw's model."""
     ranks, weights = [], []
-    for repeats in bootstrap.drawn_repeats(seed=4, first=0, count=DRAWS, units=units.max() + 1):
+    for repeats in first_stack(4, DRAWS, units.max() + 1):
         drawn = frame.iloc[np.repeat(np.arange(len(frame)), repeats[units])]
         if "unit" in frame:
             drawn = drawn.assign(unit=[f"copy{i}" for i in range(len(drawn))])
@@ -48,7 +52,7 @@ def test_draws_equal_a_plain_loop(method, convention):
 
 @pytest.mark.parametrize("method", ["abs", "factor"])
 def test_draws_honour_panels_dimensions_and_weights(method, monkeypatch):
-    monkeypatch.setattr(sample, "_BLOCK_ROWS", 7)
+    monkeypatch.setattr(resampling, "_BLOCK_ROWS", 7)
     frame = panel().drop([2, 8, 9]).assign(w=lambda f: 1 + f.index % 3)
     options = {"time": "year", "row_weights": "w", "dimensions": DIMENSIONS, "components": 2}
     assert_equals_plain_loop(frame, pd.factorize(frame["unit"])[0], method=method, **options)
@@ -62,14 +66,14 @@ def test_draws_of_a_wide_table_and_of_many_components():
 def test_a_column_that_turns_constant_is_handled_and_counted():
     frame = correlated(20).assign(rare=np.arange(20) == 3)
     checks = assert_equals_plain_loop(frame, components=2)
-    absent = (bootstrap.drawn_repeats(4, 0, DRAWS, 20)[:, 3] == 0).sum()
+    absent = (first_stack(4, DRAWS, 20)[:, 3] == 0).sum()
     assert checks.irregular_draws["constant_column"] == absent > 0
     assert "draws_constant_column" in codes(checks)
 
 
 def test_a_rank_below_p_is_handled_and_counted():
     checks = evaluate(correlated(4, 3), components=3).robustness(draws=200)
-    distinct = (bootstrap.drawn_repeats(0, 0, 200, 4) > 0).sum(axis=1)
+    distinct = (first_stack(0, 200, 4) > 0).sum(axis=1)
     assert checks.irregular_draws["lower_rank"] == (distinct < 4).sum()
     for table in (checks.ranks, checks.weights, checks.influential_rows[["weight_change"]]):
         assert np.isfinite(table.to_numpy(float)).all()
@@ -88,8 +92,8 @@ def test_the_seed_decides_and_the_threads_do_not(monkeypatch):
 def test_leading_rows_get_the_same_intervals_as_in_the_whole(frame, monkeypatch):
     result = evaluate(frame)
     whole = result.robustness(draws=30).ranks
-    monkeypatch.setattr(bootstrap, "ALL_ROWS_UP_TO", 100)
-    monkeypatch.setattr(bootstrap, "LEADING_ROWS", 12)
+    monkeypatch.setattr(tally, "ALL_ROWS_UP_TO", 100)
+    monkeypatch.setattr(tally, "LEADING_ROWS", 12)
     checks = result.robustness(draws=30)
     pd.testing.assert_frame_equal(checks.ranks, whole[whole["rank"] <= checks.ranks["rank"].max()])
     assert len(checks.ranks) == 12

@@ -49,6 +49,7 @@ def evaluate(
     grades: int | Sequence[float] | None = None,
     grade_weights: Column | Sequence[Column] | None = None,
     grade_labels: Sequence[str] | None = None,
+    robustness: Mapping[str, Any] | bool | None = None,
     seed: int = 0,
     sheet: str | int | Sequence[str | int] | None = None,
     header_row: int | Sequence[int] | None = None,
@@ -100,6 +101,7 @@ def evaluate(
         grades: A number of quantile classes, or cut points on `score_100`.
         grade_weights: A column, or several to multiply, that weigh the grades but not the fit.
         grade_labels: A label for each grade, highest first.
+        robustness: The defaults of `Result.robustness`, as a saved study records them.
         seed: Random seed.
         sheet, header_row, transpose, encoding, delimiter, decimal, shape, series, values, where,
             keep_totals, drop_rows, keep_rows, missing_codes: As for `read`.

@@ -1,5 +1,6 @@
 """The `Result` that shows, draws and saves itself."""
 
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -10,6 +11,7 @@ from pcarank.export.grids import Block, as_html, as_text
 from pcarank.export.summary import note_lines, summary
 from pcarank.messages import LANGUAGES, Lang
 from pcarank.robustness import Robustness
+from pcarank.spec import Spec
 from pcarank.spec.checks import one_of
 from pcarank.support.atomic import PathLike, replacing
 
@@ -21,21 +23,40 @@ class Result(Analysis):
     """The weights, scores and ranking of a study, with every table behind them."""
 
     def robustness(
-        self, draws: int = 1000, level: float = 0.9, seed: int = 0, top: int | None = None
+        self,
+        draws: int | None = None,
+        level: float | None = None,
+        seed: int | None = None,
+        top: int | None = None,
+        vary: Mapping[str, Any] | Sequence[str] | None = None,
     ) -> Robustness:
-        """Bootstrap intervals of ranks and weights, other methods' ranks, and leave-one-out.
+        """How far the ranks depend on the sample and on the analyst's choices.
 
-        `top` is the k of "in the top k"; by default 3, 5 or 10, by the number of rows.
+        What is not given comes from the study's option `robustness`, or else as below.
+
+        Args:
+            draws: 1,000.
+            level: Of the intervals; 0.9.
+            seed: The study's.
+            top: The k of "in the top k"; 3, 5 or 10, by the number of rows.
+            vary: The choices to vary, each with its values or `True`; all that apply. For example
+                `{"method": ["abs", "oecd"], "sample": True}`.
         """
-        return Robustness(self._fitted, draws, level, seed, top)
+        given = {"draws": draws, "level": level, "seed": seed, "top": top, "vary": vary}
+        settings = {
+            "seed": self.spec.seed,
+            **(self.spec.robustness or {}),
+            **(Spec.of(robustness=given).robustness or {}),
+        }
+        return Robustness(self._fitted, settings)
 
     def plot(
         self, kind: str, *, ax: "Axes | None" = None, lang: Lang = "en", **options: Any
     ) -> "Axes":
         """Draw one figure; docs/figures.md lists the kinds and their options."""
-        from pcarank.plots import draw
+        from pcarank.plots import OF_ROBUSTNESS, draw
 
-        if kind == "intervals":
+        if kind in OF_ROBUSTNESS:
             options["robustness"] = self._checks(options.get("robustness", True))
         return draw(self, kind, ax=ax, lang=_language(lang), **options)
 
@@ -86,7 +107,7 @@ class Result(Analysis):
     def _checks(self, robustness: Robustness | bool) -> Robustness | None:
         if isinstance(robustness, Robustness):
             return robustness
-        return self.robustness(seed=self.spec.seed) if robustness else None
+        return self.robustness() if robustness else None
 
     def _write(
         self, file: BinaryIO, file_format: str, lang: Lang, robustness: Robustness | bool

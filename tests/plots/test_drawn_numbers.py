@@ -56,7 +56,12 @@ def row_names(ax):
 def test_the_kinds_that_apply(flat, study):
     always = "scree loadings correlation weights scores biplot ranking contributions"
     assert " ".join(figure_kinds(flat)) == always
-    assert figure_kinds(study, with_intervals=True)[8:] == ["trend", "profile", "intervals"]
+    assert figure_kinds(study, with_intervals=True)[8:] == [
+        "trend",
+        "profile",
+        "intervals",
+        "sensitivity",
+    ]
 
 
 def test_one_period_has_no_trend():
@@ -112,7 +117,7 @@ def test_weights_are_grouped_by_dimension(study):
     names = row_names(ax)
     assert [set(names[1:3]), set(names[4:])] == [set(members) for members in DIMENSIONS.values()]
     assert_allclose(bar_lengths(ax)[0], study.weights[list(filter(None, names))])
-    assert f"a (dimension weight {study.dimension_weights['a']:.3f})" in words(ax.texts)
+    assert f"a (dimension weight {study.weights[DIMENSIONS['a']].sum():.3f})" in words(ax.texts)
 
 
 @pytest.mark.parametrize("rotated", [False, True])

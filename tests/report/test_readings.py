@@ -124,17 +124,17 @@ def test_an_undefined_kmo_is_said_in_words(dimensions):
 
 def test_stable_and_unstable_ranks_follow_the_intervals(rivers):
     checks = rivers.robustness(draws=100)
-    report, ranks = Composed(rivers, robustness=checks), checks.ranks
+    report, ranks = Composed(rivers, robustness=checks), checks.overall
     assert ranks["high"].iloc[0] > 1
     assert (
         f"not stable: ID {ranks.index[0]} came first in {ranks['share_first'].iloc[0]:.1%}"
         in report.text
     )
     assert (
-        report.values("Bootstrap intervals of the ranks", "Upper limit").tolist()
+        report.values("Ranks with the choices varied", "Upper limit").tolist()
         == ranks["high"].tolist()
     )
-    assert "They do not show error in the data" in report.text
+    assert "and error in the data" in report.text
     frame = correlated()
     frame.loc["r3"] = 30.0
     result = pcarank.evaluate(frame)

@@ -42,7 +42,8 @@ def diagnostics(
     ):
         yield Note("notes.weak_dimensions", dimensions=weak)
     yield from _columns(fitted)
-    for stage in fitted.stages.values() if uses_pca else ():
+    stages = (fitted.stages.get(node.name) for _, node in design.tree.walk())
+    for stage in filter(None, stages) if uses_pca else ():
         yield from _stage(stage, design.method, is_only=not is_nested)
     yield from _weights(fitted)
     yield from _convention(fitted)

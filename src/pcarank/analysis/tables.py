@@ -332,9 +332,13 @@ class Analysis(ComponentTables):
         )
         return Model(contents, dataset.inputs)
 
-    def to_toml(self, folder: Path | None = None) -> str:
-        """The study as `--spec` replays it, from a TOML file in `folder` or beside the data."""
-        return study_toml(self._fitted.study.dataset, folder)
+    def to_toml(self, folder: Path | None = None, robustness: Any = None) -> str:
+        """The study as `--spec` replays it, from a TOML file in `folder` or beside the data.
+
+        With the outcome of `robustness()`, it records those settings too.
+        """
+        checks = {} if robustness is None else {"robustness": robustness.settings}
+        return study_toml(self._fitted.study.dataset, folder, **checks)
 
     @property
     def _stage(self) -> Stage:

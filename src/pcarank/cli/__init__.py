@@ -23,8 +23,7 @@ def main() -> None:
 @flags.output("Write the ranking (.csv, .parquet, .dta, .sav) or all (.json, .xlsx, .html, .docx).")
 @flags.study
 @flags.reading
-@click.option("--robustness", is_flag=True, help="Add rank intervals and other robustness checks.")
-@click.option("--draws", type=int, help="Bootstrap draws; implies --robustness.  [default: 1000]")
+@flags.robustness
 @click.option("--figures", type=Path, metavar="DIR", help="Write each figure as PNG, SVG and PDF.")
 @click.option("--save-model", type=Path, metavar="FILE", help="Write a model for `pcarank score`.")
 @click.option(

@@ -23,6 +23,7 @@ from pcarank.messages.errors import DataError, error_source
 from pcarank.messages.notes import Note
 from pcarank.model import load_model
 from pcarank.result import Result
+from pcarank.robustness import Robustness
 from pcarank.spec import Spec
 from pcarank.spec.names import ColumnFinder
 from pcarank.support.atomic import check_target, expanded, replacing
@@ -37,8 +38,6 @@ def rank(
     *,
     outputs: Sequence[Path],
     spec: Path | None,
-    robustness: bool,
-    draws: int | None,
     figures: Path | None,
     save_model: Path | None,
     save_spec: Path | None,
@@ -58,8 +57,8 @@ def rank(
         with error_source(opened.origin.name):
             blocks, notes = list(summary.summary(result, lang, show)), result.notes
             checks = None
-            if robustness or draws is not None:
-                checks = result.robustness(1000 if draws is None else draws, seed=checked.seed)
+            if checked.robustness is not None:
+                checks = result.robustness()
                 blocks += summary.robustness_summary(checks, lang, show)
                 notes += checks.notes
         with _showing(blocks, notes, lang) as written:
@@ -70,7 +69,7 @@ def rank(
                 result.model.save(save_model)
                 written.append(save_model)
             if save_spec is not None:
-                _save_spec(result, save_spec)
+                _save_spec(result, checks, save_spec)
                 written.append(save_spec)
             if figures is not None:
                 result.save_figures(figures, lang, checks or False)
@@ -116,9 +115,9 @@ def open_study(data: Any, options: dict[str, Any], client: Any = None) -> tuple[
         return opened, Spec.of(**for_columns(options, ColumnFinder(opened.table.names)))
 
 
-def _save_spec(result: Result, path: Path) -> None:
+def _save_spec(result: Result, checks: Robustness | None, path: Path) -> None:
     try:
-        content = result.to_toml(expanded(path).parent).encode()
+        content = result.to_toml(expanded(path).parent, checks).encode()
     except UnicodeEncodeError:
         raise DataError("errors.name_not_utf8", path=path) from None
     with replacing(path) as file:

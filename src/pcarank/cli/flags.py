@@ -87,6 +87,15 @@ def _orders(context: click.Context, flag: click.Parameter, typed: tuple[str, ...
     }
 
 
+def _varied(context: click.Context, flag: click.Parameter, typed: tuple[str, ...]) -> Any:
+    found: dict[str, Any] = {}
+    for choices, values in _orders(context, flag, typed).items():
+        if choices == "dimension_weights" and values:
+            values = _targets(context, flag, (f"{choices}={','.join(values)}",))[0][1]
+        found |= dict.fromkeys(_labels(context, flag, choices), values or True)
+    return found
+
+
 def _header_row(_: click.Context, flag: click.Parameter, typed: str | None) -> Any:
     if typed is None:
         return None
@@ -229,6 +238,21 @@ reading = _together(
         callback=_codes,
         metavar="[C=]98,99",
         help='Numbers that mean "no answer".',
+    ),
+)
+robustness = _together(
+    click.option(
+        "--robustness/--no-robustness",
+        default=None,
+        help="Say which ranks are stable when the sample and all choices are varied.",
+    ),
+    click.option("--draws", type=int, help="How many; implies --robustness.  [default: 1000]"),
+    click.option(
+        "--vary",
+        multiple=True,
+        callback=_varied,
+        metavar="CHOICE[=V,V...]",
+        help="Vary only these, as in method=abs,oecd; implies --robustness.",
     ),
 )
 scoring = _together(

@@ -20,9 +20,16 @@ def gather(arguments: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     if data is None:
         raise click.UsageError("Give a FILE, or a --spec that names its data.")
     flagged = {key: arguments.pop(key) for key in (*OPTIONS, "rescale") if key in arguments}
+    settings = {
+        key: of for key in ("draws", "vary") if (of := arguments.pop(key, None)) not in (None, {})
+    }
+    if (asked := flagged.get("robustness")) or (settings and asked is None):
+        stated = Spec.of(robustness=options.get("robustness")).robustness or {}
+        seed = {} if flagged["seed"] is None else {"seed": flagged["seed"]}
+        flagged["robustness"] = {**stated, **seed, **settings} or True
     if flagged["missing_codes"]:
-        stated = Spec.of(missing_codes=options.get("missing_codes")).reading.missing_codes
-        flagged["missing_codes"] = {**stated, **flagged["missing_codes"]}
+        codes = Spec.of(missing_codes=options.get("missing_codes")).reading.missing_codes
+        flagged["missing_codes"] = {**codes, **flagged["missing_codes"]}
     # Of two flags for one column, the later here is the remedy for the earlier.
     for flag, kind in (("log", "log"), ("log1p", "log1p"), ("no_log", "none")):
         flagged["transform"] = flagged.get("transform", {}) | dict.fromkeys(

@@ -14,6 +14,8 @@ from pcarank.support.arrays import Bools, Floats
 
 # Keeps rounding from moving a step along a direction in which the criterion is flat.
 _RIDGE = 1e-6
+# A member that has ended, and is carried along, may have no residual at all.
+_TINY = 1e-300
 
 
 def centred_squares(b: Floats) -> Floats:
@@ -75,7 +77,7 @@ class Point(NamedTuple):
             product = product - product.mT
             along, norm = dot(direction, product), np.sqrt(dot(direction, direction))
             least = residual_norm * norm / radius
-            length = active * residual_norm / np.maximum(along, least)
+            length = active * residual_norm / (np.maximum(along, least) + _TINY)
             radius = radius - length * norm / 2
             step += length * direction
             residual = residual - length * product
@@ -84,7 +86,7 @@ class Point(NamedTuple):
             active &= (along > least) & (next_norm > tolerance)
             if not (n_active := np.count_nonzero(active)):
                 break
-            direction = scaled + next_norm / residual_norm * direction
+            direction = scaled + next_norm / (residual_norm + _TINY) * direction
             residual_norm = next_norm
             # Copying the rest costs a step's work, so a few that have ended are carried along.
             if n_active < 0.7 * len(members):

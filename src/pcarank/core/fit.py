@@ -1,4 +1,4 @@
-"""From moments to coefficients: one fit that keeps its workings, or a stack of refits."""
+"""From moments to coefficients, node by node."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from pcarank.core.tree import ROOT, MinMax, Node, NodeName, NodeScore
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
 from pcarank.spec import BLENDING_METHODS
-from pcarank.support.arrays import Bools, Floats, Ints, Names
+from pcarank.support.arrays import Bools, Floats, Names
 
 _SAME_SCORE = 1e-12
 
@@ -50,8 +50,11 @@ class Design:
     """Whether a result that tied eigenvalues leave open is refused, rather than settled somehow."""
 
     def components(self, spectrum: Spectrum, p: int, members: Members) -> Components:
-        rotate = self.rotation == "varimax" and self.method != "composite"
-        return Components(spectrum, p, members, self.convention, rotate)
+        return Components(spectrum, p, members, self.convention, self.rotates)
+
+    @property
+    def rotates(self) -> bool:
+        return self.rotation == "varimax" and self.method != "composite"
 
     def members(self, node: Node) -> Members:
         guide = np.append(self.sign_guide[node.columns], np.ones(len(node.dimensions)))
@@ -81,8 +84,8 @@ class Standardised:
             self.scatter = Scatter(moments.latent).scaled(np.sign(self.factor))
         self.per_z: Floats = np.ones(self.factor.shape)
         if design.minmax is not None:
-            spans = np.abs(design.minmax.best - design.minmax.worst)
-            self.per_z = divisor / np.where(self.varying, spans * np.abs(slope), 1)
+            spans = np.where(self.varying, design.minmax.spans * np.abs(slope), 1)
+            self.per_z = np.where(design.minmax.applies, divisor / spans, 1)
             self.factor = self.factor * self.per_z
         self.z_sd: Floats = spread / divisor * self.per_z
         self.n_rows = int(moments.count.max())
@@ -160,58 +163,21 @@ def analyse(
         remedy = Remedy("remedies.all_components", {"components": "all"}, count=rank)
         raise DataError("errors.too_many_components", remedy, asked=wanted, rank=rank)
     components = design.components(spectrum, int(spectrum.allowed(wanted)), members.where(varying))
-    if not _needs_more(components, design):
+    if not needs_more(components, design):
         return Stage(varying, components, wanted)
-    while _needs_more(components, design):
+    while needs_more(components, design):
         p = int(spectrum.allowed(components.p + 1))
         components = design.components(spectrum, p, members.where(varying))
     return Stage(varying, components, wanted, kept_only_contrasts=True)
 
 
-def _needs_more(components: Components, design: Design) -> Bools:
+def needs_more(components: Components, design: Design) -> Bools:
     """Whether the kept ones would add nothing to the score, as each only contrasts indicators."""
     more = np.asarray(components.p < components.spectrum.rank)
-    if (
-        design.method in BLENDING_METHODS
-        and design.convention.omits_unsigned
-        and components.sign_guide.all()
-    ):
+    if design.method in BLENDING_METHODS and design.convention.omits_unsigned:
+        more &= components.sign_guide.all(axis=-1)
         return np.asarray(more & ~components.has_sign.any(axis=-1))
     return more & False
-
-
-class Refits(NamedTuple):
-    coefficients: Floats
-    lost_rank: Bools
-    """Whether a stage's rank fell below its p, so that it kept fewer components."""
-    tied: Bools
-    """Whether tied eigenvalues widened a cut, or were settled by the indicators' names."""
-
-
-def refit(z: Standardised, design: Design, counts: Mapping[NodeName, int]) -> Refits:
-    """The coefficients of a stack, where each node keeps its count of components."""
-    lost_rank, tied = np.zeros((2, len(z.varying)), dtype=bool)
-
-    def solve(node: NodeName, scatter: Scatter, varying: Bools, members: Members) -> Floats:
-        coefficients = varying.astype(np.float64)
-        for alike in _equal_rows(varying):
-            mask = varying[alike[0]]
-            if mask.sum() < 2:
-                lost_rank[alike] |= mask.sum() < min(counts[node], len(mask))
-                continue
-            spectra = Spectrum(scatter.members(alike).where(mask), z.n_rows, design.seed)
-            kept = spectra.allowed(counts[node])
-            lost_rank[alike] |= kept < counts[node]
-            for p in range(kept.min(), spectra.rank.max() + 1):
-                if not len(same := np.flatnonzero(kept == p)):
-                    continue
-                components = design.components(spectra.members(same), p, members.where(mask))
-                tied[alike[same]] |= is_undetermined(components, design.method) | (p > counts[node])
-                coefficients[np.ix_(alike[same], mask)] = METHODS[design.method](components)
-                kept[same] += _needs_more(components, design)
-        return coefficients
-
-    return Refits(weigh(z, design, solve).coefficients, lost_rank, tied)
 
 
 def weigh(z: Standardised, design: Design, solve: Solver) -> Weighing:
@@ -220,14 +186,20 @@ def weigh(z: Standardised, design: Design, solve: Solver) -> Weighing:
 
     def solved(node: Node, scatter: Scatter, varying: Bools) -> Floats:
         if node.weights is not None:
-            given: Floats = node.weights * varying
-            return given if design.minmax is None else to_weights(given)
-        local = solve(node.name, scatter, varying, design.members(node))
-        return local if design.minmax is None else to_weights(local)
+            local: Floats = node.weights * varying
+        else:
+            local = solve(node.name, scatter, varying, design.members(node))
+        if node.weights is not None and not design.rescales_dimensions:
+            return to_weights(local)
+        return (
+            local
+            if design.minmax is None
+            else np.where(design.minmax.applies, to_weights(local), local)
+        )
 
-    def score(node: Node) -> NodeScore:
+    for _, node in reversed(list(design.tree.walk())):
         if node.dimensions:
-            children = _children(z, design, node, [score(below) for below in node.dimensions])
+            children = _children(z, design, node, [nodes[below.name] for below in node.dimensions])
             local = solved(node, children.correlation, children.varying)
             coefficients = (children.vectors @ (local * children.factor)[..., None])[..., 0]
             offsets = (children.offsets @ (local * children.factor)[..., None])[..., 0]
@@ -237,9 +209,6 @@ def weigh(z: Standardised, design: Design, solve: Solver) -> Weighing:
             coefficients, offsets = np.zeros((2, *z.varying.shape))
             coefficients[..., node.columns] = local
         nodes[node.name] = NodeScore(coefficients, offsets, local)
-        return nodes[node.name]
-
-    score(design.tree)
     return Weighing(nodes)
 
 
@@ -267,17 +236,11 @@ def _children(z: Standardised, design: Design, node: Node, below: list[NodeScore
     varying = sd > 1e-6 * np.vecdot(np.abs(vectors.mT), z.z_sd[..., None, :])
     to_unit_variance = varying / np.where(varying, sd, 1)
     factor = varying.astype(np.float64)
-    if design.rescales_dimensions and design.minmax is None:
+    if design.rescales_dimensions:
         factor[..., own:] = to_unit_variance[..., own:]
-    elif design.rescales_dimensions and design.minmax is not None:
-        lowest, highest = design.minmax.extremes(vectors * z.factor[..., None])
-        factor /= np.where(varying, highest - lowest, 1)
+    if design.rescales_dimensions and (minmax := design.minmax) is not None:
+        lowest, highest = minmax.extremes(vectors * z.factor[..., None])
+        spans = np.where(highest > lowest, highest - lowest, 1)
+        factor = np.where(minmax.applies, varying / spans, factor)
         offsets = -np.abs(to_weights(vectors.mT)).mT * lowest[..., None, :]
     return _Children(vectors, offsets, factor, varying, between.scaled(to_unit_variance))
-
-
-def _equal_rows(masks: Bools) -> list[Ints]:
-    if (masks == masks[0]).all():
-        return [np.arange(len(masks))]
-    kinds = np.unique(masks, axis=0, return_inverse=True)[1].ravel()
-    return [np.flatnonzero(kinds == kind) for kind in range(kinds.max() + 1)]

@@ -1,11 +1,12 @@
 """Weighted means and co-moments that merge across blocks, threads and machines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from pcarank.core.scatter import Scatter
-from pcarank.support.arrays import Counts, Floats
+from pcarank.support.arrays import Counts, Floats, Ints
 
 _ORIGIN_ROWS = 32
 
@@ -45,6 +46,13 @@ class Moments:
             self.count[None], self.weight[None], self.origin, self.shift[None], comoment, latent
         )
 
+    def members(self, chosen: Ints) -> "Moments":
+        """Some of a stack."""
+        latent = None if self.latent is None else self.latent[chosen]
+        origin = np.broadcast_to(self.origin, self.shift.shape)[chosen]
+        count, weight, shift = self.count[chosen], self.weight[chosen], self.shift[chosen]
+        return Moments(count, weight, origin, shift, self.comoment.members(chosen), latent)
+
     def merge(self, other: "Moments") -> "Moments":
         weight = self.weight + other.weight
         share = other.weight / np.where(weight > 0, weight, 1)
@@ -54,6 +62,19 @@ class Moments:
         comoment += other.comoment.array
         shift = self.shift + delta * share
         return Moments(self.count + other.count, weight, self.origin, shift, Scatter(comoment))
+
+
+def stacked(stacks: Sequence[Moments]) -> Moments:
+    """One stack, from the `members` of several."""
+    parts = zip(
+        *((s.count, s.weight, s.origin, s.shift, s.comoment.array) for s in stacks), strict=True
+    )
+    count, weight, origin, shift, comoment = map(np.concatenate, parts)
+    latents = [stack.latent for stack in stacks if stack.latent is not None]
+    scatter = Scatter(comoment, stacks[0].comoment.is_factored)
+    return Moments(
+        count, weight, origin, shift, scatter, np.concatenate(latents) if latents else None
+    )
 
 
 def moments_of(rows: Floats, weights: Floats | None = None, is_factored: bool = False) -> Moments:

@@ -44,25 +44,35 @@ class Spectrum:
 
     def wanted(self, rule: Rule) -> int:
         """The number that a rule asks for on one spectrum, before `allowed` bounds it."""
-        if isinstance(rule, int):
-            return rule
-        if isinstance(rule, float):
-            return int((np.cumsum(self.values) < (rule - 1e-12) * self.total).sum()) + 1
-        if rule == "kaiser":
-            return int((self.values > self.mean * (1 + 1e-9)).sum())
-        if rule == "elbow":
-            below = np.linspace(self.values[0], self.values[-1], len(self.values)) - self.values
-            return int((below >= below.max() - 1e-9 * self.values[0]).argmax()) + 1
         if rule == "parallel":
             return int(np.logical_and.accumulate(self.values > self.chance_values).sum())
-        return int(self.rank)
+        return rule if isinstance(rule, int) else int(self.wanted_by_each(rule))
 
-    def allowed(self, wanted: int) -> Ints:
+    def wanted_by_each(self, rule: Rule) -> Ints:
+        """Also for a stack, by any rule but parallel analysis."""
+        values, total = self.values, self.total
+        if isinstance(rule, int):
+            found = np.full(self.rank.shape, min(rule, self.scatter.size))
+        elif isinstance(rule, float):
+            found = (np.cumsum(values, axis=-1) < (rule - 1e-12) * total).sum(axis=-1) + 1
+        elif rule == "kaiser":
+            found = (values > total / self.scatter.size * (1 + 1e-9)).sum(axis=-1)
+        elif rule == "elbow":
+            below = np.linspace(values[..., 0], values[..., -1], values.shape[-1], axis=-1) - values
+            deepest = below.max(axis=-1, keepdims=True) - 1e-9 * values[..., :1]
+            found = (below >= deepest).argmax(axis=-1) + 1
+        else:
+            found = self.rank
+        return np.asarray(found, np.intp)
+
+    def allowed(self, wanted: Ints | int) -> Ints:
         """At least 1, at most the rank, and widened so as not to split tied eigenvalues."""
-        wanted = max(wanted, 1)
-        beyond = tied_with_next(self.values)[..., wanted - 1 :]
-        widened = wanted + np.logical_and.accumulate(beyond, axis=-1).sum(axis=-1)
-        kept: Ints = np.minimum(widened, self.rank)
+        tied = tied_with_next(self.values)
+        least = min(wanted, self.scatter.size) if isinstance(wanted, int) else wanted[..., None]
+        goes_on = tied | (np.arange(1, tied.shape[-1] + 1) < least)
+        kept: Ints = np.minimum(
+            1 + np.logical_and.accumulate(goes_on, axis=-1).sum(axis=-1), self.rank
+        )
         return kept
 
     def kept(self, rule: Rule) -> int:

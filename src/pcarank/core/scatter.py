@@ -50,6 +50,16 @@ class Scatter:
             array if self.is_factored else array[..., chosen, :], self.is_factored, offset
         )
 
+    def each(self, columns: Ints) -> "Scatter":
+        """Of a stack, with (stack, k) columns chosen for each member."""
+        if columns.shape[1] == self.size:
+            return self
+        array = np.take_along_axis(self.array, columns[:, None, :], axis=2)
+        if not self.is_factored:
+            array = np.take_along_axis(array, columns[:, :, None], axis=1)
+        offset = None if self.offset is None else np.take_along_axis(self.offset, columns, axis=1)
+        return Scatter(array, self.is_factored, offset)
+
     def where(self, kept: Bools) -> "Scatter":
         return self if kept.all() else self.columns(np.flatnonzero(kept))
 

@@ -16,11 +16,11 @@ def signs_by_sum(columns: Floats, guide: Floats, names: Names | None) -> tuple[F
     by position, becomes positive.
     """
     unit = columns / np.sqrt((columns * columns).sum(axis=-2, keepdims=True))
-    decider = guide[None, :] @ unit
+    decider = guide[..., None, :] @ unit
     has_sign = np.abs(decider) > _ZERO
     if has_sign.all():
         return np.sign(decider), has_sign[..., 0, :]
-    cubes = guide[None, :] @ unit**3
+    cubes = guide[..., None, :] @ unit**3
     entries = unit if names is None else unit[..., _name_order(names), :]
     signs = signs_by_first_entry(np.concatenate([decider, cubes, entries], axis=-2))
     return signs, (has_sign | (np.abs(cubes) > _ZERO))[..., 0, :]

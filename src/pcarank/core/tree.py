@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcarank.support.arrays import Floats, Ints, Names
+from pcarank.support.arrays import Bools, Floats, Ints, Names
 
 NodeName = str | None
 """A dimension's name, or `ROOT`."""
@@ -49,9 +49,14 @@ class NodeScore(NamedTuple):
 
 
 class MinMax(NamedTuple):
-    """u = (value − worst) / (best − worst), with both taken over the rows of the fit."""
+    """u = (value − worst) / span, with both taken over the rows of the fit.
+
+    A refit needs only ranks, so there any typical row may stand for the worst.
+    """
 
     worst: Floats
-    best: Floats
+    spans: Floats
     extremes: Callable[[Floats], Floats]
     """The (2, ..., k) lowest and highest of (value − worst) times (..., m, k) vectors."""
+    applies: Bools | bool = True
+    """(stack, 1), where only some members of a stack are scaled so."""

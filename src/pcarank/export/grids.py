@@ -18,6 +18,9 @@ _WIDEST_CELL = 44
 _SCORE_STYLE = "z.4f"
 _STYLES = {
     "score_100": "z.1f",
+    "median": "g",
+    "first_order": ".2f",
+    "total": ".2f",
     "mean_shift": ".1f",
     "share_first": ".0%",
     "share_top": ".0%",

@@ -27,6 +27,8 @@ _COMPONENT_TABLES = (
     "communalities",
 )
 _ROBUSTNESS_TABLES = (
+    "overall",
+    "sensitivity",
     "ranks",
     "weights",
     "methods",
@@ -74,6 +76,8 @@ def write_json(
                 key: _any_size(getattr(robustness, key))
                 for key in ("draws", "level", "seed", "top")
             },
+            "varied": dict(robustness.varied),
+            "verdict": robustness.verdict(lang),
             "notes": _notes(robustness.notes, lang),
             **{name: _plain(getattr(robustness, name)) for name in _ROBUSTNESS_TABLES},
         }

@@ -12,9 +12,10 @@ from pcarank.analysis.standing import standing
 from pcarank.export.grids import Block, cell_text, grid, is_long
 from pcarank.export.phrases import direction_names, p_value
 from pcarank.export.tables import Grid
-from pcarank.messages import Lang, Text, say
+from pcarank.messages import Lang, Text, printable, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
+from pcarank.robustness.verdict import on_scope
 from pcarank.spec import BLENDING_METHODS, RANKING_COLUMNS
 from pcarank.support.writing import numbered
 
@@ -65,10 +66,18 @@ def robustness_summary(robustness: Robustness, lang: Lang, shown: int | None) ->
         "draws": robustness.draws,
         "top": robustness.top,
     }
-    yield _by_row("intervals", robustness.ranks, lang, shown, **settings)
+    yield verdict_lines(robustness, lang)
+    yield _by_row("intervals", robustness.overall, lang, shown, **settings)
+    indices = robustness.sensitivity.sort_values("total", ascending=False, kind="stable")
+    yield grid("sensitivity", indices, lang, shown)
     yield grid("weight_intervals", robustness.weights, lang, shown, **settings)
     yield grid("spearman", robustness.spearman.to_frame(), lang, shown)
     yield grid("leave_one_out", robustness.leave_one_out, lang, shown)
+
+
+def verdict_lines(robustness: Robustness, lang: Lang) -> str:
+    sentences = (*robustness.findings(), *on_scope(robustness.varied))
+    return "\n".join(printable(sentence.text(lang)) for sentence in sentences)
 
 
 def note_lines(notes: Iterable[Note], lang: Lang) -> Iterator[str]:

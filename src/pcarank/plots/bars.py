@@ -92,9 +92,9 @@ def intervals(
     if robustness is None:
         raise DataError("figures.no_robustness")
     sheet.ask_for(width=_BAR_PLOT_WIDTH)
-    if one_of("of", of, ("ranks", "weights")) == "ranks":
-        picked = choice.pick(sheet, robustness.ranks, analysis, all_up_to=60, ends=15)
-        shown, remark = robustness.ranks.iloc[picked.positions], picked.remark
+    if one_of("of", of, ("ranks", "overall", "weights")) != "weights":
+        picked = choice.pick(sheet, getattr(robustness, of), analysis, all_up_to=60, ends=15)
+        shown, remark = getattr(robustness, of).iloc[picked.positions], picked.remark
         positions, quantity = picked.name_rows(sheet), "rank"
     else:
         if choice.rows is not None or choice.bottom is not None or choice.period is not None:
@@ -124,7 +124,11 @@ def intervals(
         sheet.x_values(first - 0.03 * (last - first), last + 0.03 * (last - first))
         sheet.zero_line()
     sheet.x_title(sheet.say(quantity), remark)
-    interval = sheet.say("interval", level=100 * robustness.level, draws=robustness.draws)
+    interval = sheet.say(
+        "overall_interval" if of == "overall" else "interval",
+        level=100 * robustness.level,
+        draws=robustness.draws,
+    )
     sheet.legend([dots, spans], [sheet.say(quantity), interval])
 
 

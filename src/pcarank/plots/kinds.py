@@ -15,6 +15,7 @@ from pcarank.plots.heatmaps import correlation, loadings
 from pcarank.plots.lettering import complete_fonts
 from pcarank.plots.scatter import biplot, scores
 from pcarank.plots.scree import scree
+from pcarank.plots.sensitivity import sensitivity
 from pcarank.plots.sheet import Sheet
 from pcarank.spec.checks import one_of
 
@@ -30,7 +31,9 @@ _PAINTERS: Mapping[str, Callable[..., None]] = {
     "trend": trend,
     "profile": profile,
     "intervals": intervals,
+    "sensitivity": sensitivity,
 }
+OF_ROBUSTNESS = ("intervals", "sensitivity")
 KINDS = tuple(_PAINTERS)
 _ROW_OPTIONS = [field.name for field in fields(RowChoice)]
 _MOST_CORRELATED_UNASKED = 1000
@@ -42,7 +45,7 @@ def figure_kinds(analysis: Analysis, with_intervals: bool = False) -> list[str]:
         "correlation": len(analysis.weights) <= _MOST_CORRELATED_UNASKED,
         "trend": analysis.n_periods > 1,
         "profile": bool(analysis.spec.dimensions),
-        "intervals": with_intervals,
+        **dict.fromkeys(OF_ROBUSTNESS, with_intervals),
     }
     return [kind for kind in KINDS if applies.get(kind, True)]
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from pcarank.analysis import Analysis
 from pcarank.messages import Lang
 from pcarank.messages.errors import DataError
-from pcarank.plots.kinds import figure_kinds, paint
+from pcarank.plots.kinds import OF_ROBUSTNESS, figure_kinds, paint
 from pcarank.plots.lettering import prefer_common_font
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import styled
@@ -91,8 +91,10 @@ def page_figure(
     analysis: Analysis, kind: str, lang: Lang, robustness: Robustness | None, **options: Any
 ) -> Figure:
     """A figure that pyplot does not know of, with fixed margins."""
-    if kind == "intervals":
+    if kind in OF_ROBUSTNESS:
         options["robustness"] = robustness
+    if kind == "intervals":
+        options.setdefault("of", "overall")
     with styled():
         figure = Figure()
         _fill(figure, analysis, kind, lang, options)

@@ -159,8 +159,9 @@ def prepare(source: Dataset) -> Study:
 
 
 def _minmax(values: Values, directions: Directions, summary: Summary) -> MinMax:
-    worst, best = np.where(directions.signs > 0, summary.extremes, summary.extremes[::-1])
-    return MinMax(worst, best, partial(_score_extremes, values, directions, worst))
+    lowest, highest = summary.extremes
+    worst, spans = np.where(directions.signs > 0, lowest, highest), highest - lowest
+    return MinMax(worst, spans, partial(_score_extremes, values, directions, worst))
 
 
 def _score_extremes(

@@ -102,7 +102,7 @@ def _spans(value: object, lang: Lang, spec: str = "") -> Iterator[Span]:
             yield from _spans(item, lang)
     elif not isinstance(value, Text):
         yield format(value, spec)
-    elif not value.key.startswith("report"):
+    elif not value.key.startswith(("report", "robustness")):
         yield label(value.text(lang), _LONGEST_NOTE)
     else:
         area, key = value.key.split(".")

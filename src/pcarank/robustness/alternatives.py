@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcarank.core.fit import Standardised, fit, refit
+from pcarank.core.fit import Standardised, fit
 from pcarank.core.methods import COMPARED_METHODS, to_weights
 from pcarank.core.ranks import ranks_of
+from pcarank.core.refit import refit
 from pcarank.core.tree import NodeName
 from pcarank.messages.errors import DataError
-from pcarank.robustness.sample import Sample
+from pcarank.robustness.sample import Sample, fixed
 from pcarank.spec import BLENDING_METHODS
 from pcarank.support.arrays import Floats, Ints
 
@@ -29,22 +30,23 @@ def alternative_ranks(sample: Sample) -> dict[str, Ints]:
         with suppress(DataError):
             weighing = fit(z, design, None if method == "composite" else shared)[0]
             ranks[method] = sample.ranks_by(z, weighing.coefficients)
-    for name, change in (("p-1", -1), ("p+1", 1)):
-        if any(
-            s.components.spectrum.allowed(s.components.p + change) != s.components.p
-            for s in stages.values()
-        ):
-            ranks[name] = _with_counts(
-                sample, {n: max(1, p + change) for n, p in sample.counts.items()}
-            )
+    for change in possible_offsets(sample) if sample.design.method != "equal" else ():
+        counts = {node: max(1, p + change) for node, p in sample.counts.items()}
+        ranks[f"p{change:+}"] = _with_counts(sample, counts)
     if not sample.fitted.study.design.sign_guide.all():
         return ranks
     if "equal" not in ranks:
         spreads = np.where(z.varying & ~sample.design.scaled, z.z_sd, 1)
         ranks["equal"] = sample.ranks_by(z, to_weights(z.varying / spreads))
-    entropy_scores = sample.centred[0] @ _entropy_effects(sample)
+    entropy_scores = sample.resampler.deviations @ _entropy_effects(sample)
     ranks["entropy"] = ranks_of(entropy_scores, 1e-12, sample.periods)
     return ranks
+
+
+def possible_offsets(sample: Sample) -> list[int]:
+    """Of one component fewer and one more, those that some stage allows."""
+    kept = [stage.components for stage in sample.fitted.stages.values()]
+    return [by for by in (-1, 1) if any(of.spectrum.allowed(of.p + by) != of.p for of in kept)]
 
 
 def methods_for(sample: Sample) -> list[str]:
@@ -70,8 +72,12 @@ def spearman(first: Ints, second: Ints, periods: Ints | None) -> float:
 
 
 def _with_counts(sample: Sample, counts: dict[NodeName, int]) -> Ints:
-    z = Standardised(sample.fitted.study.moments.as_stack(), sample.fitted.slope, sample.design)
-    ranks: Ints = sample.ranks_by(z, refit(z, sample.design, counts).coefficients)[0]
+    design = sample.design
+    if (minmax := design.minmax) is not None:
+        of_one = minmax._replace(extremes=lambda vectors: minmax.extremes(vectors[0])[:, None])
+        design = replace(design, minmax=of_one)
+    z = Standardised(sample.fitted.study.moments.as_stack(), sample.fitted.slope, design)
+    ranks: Ints = sample.ranks_by(z, refit(z, design, fixed(counts)).coefficients)[0]
     return ranks
 
 
@@ -80,7 +86,7 @@ def _entropy_effects(sample: Sample) -> Floats:
 
     The result multiplies the rows' own values, so it includes direction and range.
     """
-    deviations, fitted = sample.centred[0], sample.fitted
+    deviations, fitted = sample.resampler.deviations, sample.fitted
     weights = np.ones(len(deviations)) if sample.weights is None else sample.weights
     counted = np.flatnonzero(weights > 0)
     shares = weights[counted] / weights.sum()

@@ -34,7 +34,7 @@ def units_to_omit(sample: Sample) -> Ints:
     """All units or, of very many, those farthest from the mean, which can move a fit most."""
     if len(sample.units) <= MOST_UNITS:
         return np.arange(len(sample.units))
-    deviations, origin = sample.centred
+    deviations, origin = sample.resampler.deviations, sample.resampler.origin
     fitted = sample.fitted
     mean, scale = fitted.study.moments.mean - origin, fitted.z.factor**2
     distances = np.einsum("ij,ij,j->i", deviations, deviations, scale)

@@ -28,6 +28,7 @@ from pcarank.spec.hierarchy import (
     checked_dimensions,
     in_lasting_order,
 )
+from pcarank.spec.robustness import checked_settings
 
 Column = Hashable
 Direction = str | float | tuple[float, float]
@@ -126,6 +127,7 @@ class Spec:
     labels: Mapping[Column, str] = field(default_factory=dict)
     units: Mapping[Column, str] = field(default_factory=dict)
     definitions: Mapping[Column, str] = field(default_factory=dict)
+    robustness: Mapping[str, Any] | None = None
     reading: ReadOptions = ReadOptions()
 
     @classmethod
@@ -172,6 +174,8 @@ class Spec:
         given = self.given
         given |= {key: str(given[key]) for key in _SINGLE_COLUMNS if isinstance(given[key], tuple)}
         given["dimensions"] = in_lasting_order(self.dimensions)
+        if self.robustness is not None:
+            given["robustness"] = self.robustness or True
         # What a sheet said is among the other options once it has been applied.
         is_path = isinstance(self.indicators, str | os.PathLike)
         given["indicators"] = os.fspath(self.indicators) if is_path else None
@@ -361,6 +365,7 @@ _CHECKS: dict[str, Any] = {
     "components": _components,
     "grades": _grades,
     "indicators": _sheet,
+    "robustness": lambda key, value: checked_settings(value, _CHECKS),
     **dict.fromkeys(("categorical", "grade_weights"), _columns),
     "ordinal": _ordinal,
     "grade_labels": _grade_labels,

@@ -25,5 +25,5 @@ def offer_downloads(
                 name = f"{PurePath(data_name).stem}-pcarank.{suffix}"
                 download(session, name, build, primary=suffix == "docx")
         download(session, "model.json", lambda: result.model.to_json())
-        download(session, "study.toml", result.to_toml)
+        download(session, "study.toml", partial(result.to_toml, None, checks))
     st.caption(session.say("downloads_help"))

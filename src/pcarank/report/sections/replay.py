@@ -20,11 +20,10 @@ def add_replay(draft: Draft, source: str | None) -> None:
         reason = "no_checksum" if source else "no_file"
         draft.paragraph(_says("version", version=__version__), _says(reason, source=source))
     if robustness is not None:
-        keys = ("draws", "level", "seed", "top")
-        settings = ", ".join(f"{key}={getattr(robustness, key)}" for key in keys)
+        settings = ", ".join(f"{key}={value!r}" for key, value in robustness.settings.items())
         draft.paragraph(_says("robustness_settings"))
-        draft.blocks.append(Code(f"result.robustness({settings})"))
+        draft.blocks.append(Code(encodable(f"result.robustness({settings})")))
     draft.paragraph(_says("command" if source else "command_without_file"))
     draft.blocks.append(Code(f"pcarank rank {'' if source else 'data.csv '}--spec study.toml"))
     draft.paragraph(_says("settings"))
-    draft.blocks.append(Code(encodable(analysis.to_toml()).rstrip()))
+    draft.blocks.append(Code(encodable(analysis.to_toml(None, robustness)).rstrip()))

@@ -1,6 +1,7 @@
 """Which ranks are stable and which are not."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,36 +12,42 @@ from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
+from pcarank.report.sections.readings import extremes
 from pcarank.report.sections.rows import add_row_table
-from pcarank.report.wording import MOST_LISTED, listed, names, phrases, quoted, row_name, row_names
+from pcarank.report.wording import listed, names, phrases, quoted, row_name, row_names
 from pcarank.robustness import Robustness
+from pcarank.robustness.verdict import on_choices, on_scope
+from pcarank.spec.robustness import OFFSETS
 
 _says = phrases("report_robustness")
 _MOST_INFLUENTIAL = 10
 _INTERVAL_STYLES = {
-    **dict.fromkeys(("rank", "low", "high"), Style.COUNT),
+    "rank": Style.COUNT,
+    "median": Style.POINTS,
+    **dict.fromkeys(("low", "high"), Style.COUNT),
     **dict.fromkeys(("share_first", "share_top"), Style.PERCENT),
 }
 
 
 def add_robustness(draft: Draft, robustness: Robustness) -> None:
     draft.heading("robustness")
+    described = (_described(choice, of, draft) for choice, of in robustness.varied.items())
+    draft.paragraph(_says("procedure", draws=robustness.draws, seed=robustness.seed))
+    draft.bullets([item] for item in described)
+    _, not_varied = on_scope(robustness.varied)
+    is_prepared = len(draft.analysis.changed.columns) > 0 or "winsorize" in robustness.varied
     draft.paragraph(
-        _says(
-            "procedure",
-            drawn=_says("rows" if draft.analysis.time is None else "units"),
-            draws=robustness.draws,
-            seed=robustness.seed,
-            level=_level(robustness),
-        ),
-        *[_says("steps_fixed")] * (len(draft.analysis.changed.columns) > 0),
-        _says("meaning"),
+        not_varied, *[_says("steps_fixed")] * (is_prepared and "sample" in robustness.varied)
     )
     if robustness.notes:
         draft.bullets([note] for note in robustness.notes)
     draft.subheading("rank_intervals")
     _rank_intervals(draft, robustness)
     draft.figure("intervals")
+    if len(robustness.varied) > 1:
+        draft.subheading("sensitivity")
+        _sensitivity(draft, robustness)
+        draft.figure("sensitivity")
     draft.subheading("weight_intervals")
     _weight_intervals(draft, robustness)
     draft.subheading("alternatives")
@@ -51,23 +58,28 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
 
 
 def stability(robustness: Robustness) -> Iterator[Text]:
-    rows, period, _ = standing(robustness.ranks)
-    yield _says("resampled" if period is None else "resampled_panel", period=period)
-    leaders = rows[rows["rank"] == 1]
-    shares = [f"{share:.1%}" for share in leaders["share_first"].iloc[:MOST_LISTED]]
-    if len(leaders) > 1:
-        yield _says("first_shared", names=row_names(leaders.index, shares))
-    else:
-        verdict = "first_stable" if leaders["high"].iloc[0] == 1 else "first_unstable"
-        leader = row_name(leaders.index, 0)
-        yield _says(verdict, name=leader, share=shares[0], high=leaders["high"].iloc[0])
-    if len(rivals := rows[(rows["rank"] > 1) & (rows["low"] == 1)]):
-        yield _says("rivals", names=row_names(rivals.index))
-    if (top := robustness.top) > 1 and len(rows) > top:
-        inside = rows.index[rows["high"] <= top]
-        yield _says("top_stable" if len(inside) else "top_none", top=top, names=row_names(inside))
-        if len(either := rows.index[(rows["low"] <= top) & (rows["high"] > top)]):
-            yield _says("top_open", top=top, names=row_names(either))
+    yield from robustness.findings(row_names)
+
+
+def _described(choice: str, values: Any, draft: Draft) -> Text:
+    if choice == "sample":
+        return _says("vary_sample" if draft.analysis.time is None else "vary_units")
+    if choice == "dimension_weights":
+        return _says("vary_dimension_weights", low=f"{1 - values:g}", high=f"{1 + values:g}")
+    if choice == "indicators":
+        return _says("vary_indicators", count=len(values))
+    worded = [_value(choice, value) for value in values]
+    return _says("vary_values", choice=_says(f"choice_{choice}"), values=worded)
+
+
+def _value(choice: str, value: object) -> Text:
+    if isinstance(value, str):
+        return _says(
+            f"{'alternative' if choice == 'method' or value in OFFSETS else choice}_{value}"
+        )
+    if isinstance(value, float):
+        return _says(f"{choice}_share", share=f"{100 * value:.6g}%")
+    return _says("components_count", count=value)
 
 
 def _level(robustness: Robustness) -> str:
@@ -75,26 +87,41 @@ def _level(robustness: Robustness) -> str:
 
 
 def _rank_intervals(draft: Draft, robustness: Robustness) -> None:
-    note = _says("interval_note", level=_level(robustness), draws=robustness.draws)
-    table = add_row_table(
-        draft, "rank_intervals", robustness.ranks, _INTERVAL_STYLES, note, top=robustness.top
-    )
+    overall, note = robustness.overall, _says("overall_note", level=_level(robustness))
+    styles = _INTERVAL_STYLES | ({} if (overall["median"] % 1).any() else {"median": Style.COUNT})
+    table = add_row_table(draft, "rank_intervals", overall, styles, note, top=robustness.top)
     draft.paragraph(_says("intervals", table=table), *stability(robustness))
-    rows = standing(robustness.ranks).rows
-    spans = (rows["high"] - rows["low"]).to_numpy()
-    if not spans.any():
-        draft.paragraph(_says("all_exact"))
-        return
-    exact, widest = rows.index[spans == 0], int(spans.argmax())
-    draft.paragraph(
-        _says("exact" if len(exact) else "none_exact", names=row_names(exact)),
-        _says(
+    rows = standing(overall).rows
+    spans = rows["high"] - rows["low"] + 1
+    if spans.max() > 1:
+        alone = standing(robustness.ranks).rows
+        widths = _says(
             "widths",
-            median=f"{np.median(spans) + 1:g}",
-            name=row_name(rows.index, widest),
-            low=rows["low"].iloc[widest],
-            high=rows["high"].iloc[widest],
-        ),
+            median=f"{spans.median():g}",
+            names=row_names(rows.index[spans == spans.max()]),
+            most=spans.max(),
+        )
+        narrow = _says("sample_alone", median=f"{(alone['high'] - alone['low'] + 1).median():g}")
+        draft.paragraph(widths, *[narrow] * (list(robustness.varied) != ["sample"]))
+    if draft.limits.is_workbook:
+        note = _says("interval_note", level=_level(robustness), draws=robustness.draws)
+        add_row_table(draft, "sample_intervals", robustness.ranks, styles, note, top=robustness.top)
+
+
+def _sensitivity(draft: Draft, robustness: Robustness) -> None:
+    indices = robustness.sensitivity.sort_values("total", ascending=False, kind="stable")
+    choices = [draft.words(_says(f"choice_{choice}")) for choice in indices.index]
+    columns = [draft.column("choice", choices, Style.TEXT)]
+    columns += [
+        draft.column(f"index_{key}", values, Style.POINTS) for key, values in indices.items()
+    ]
+    table = draft.table(
+        "sensitivity",
+        columns,
+        _says("index_error", error=np.ceil(100 * robustness.sensitivity_error) / 100),
+    )
+    draft.paragraph(
+        _says("sobol", table=table), *on_choices(indices["total"], robustness.sensitivity_error)
     )
 
 
@@ -104,10 +131,13 @@ def _weight_intervals(draft: Draft, robustness: Robustness) -> None:
     columns += [draft.column(str(key), values, Style.PRECISE) for key, values in weights.items()]
     note = _says("interval_note", level=_level(robustness), draws=robustness.draws)
     table = draft.table("weight_intervals", columns, note, weights=weights["weight"], sortable=True)
-    widest = weights.iloc[int((weights["high"] - weights["low"]).argmax())]
-    low, high = number(widest["low"], Style.PRECISE), number(widest["high"], Style.PRECISE)
-    key = "weights_fixed" if low == high else "widest_weight"
-    sentences = [_says(key, table=table, name=quoted(widest.name), low=low, high=high)]
+    widest = extremes(weights["high"] - weights["low"], 1)
+    key = "widest_weight" if widest.iloc[0] >= 5e-5 else "weights_fixed"
+    sentences = [
+        _says(
+            key, table=table, names=names(widest.index), width=number(widest.iloc[0], Style.PRECISE)
+        )
+    ]
     if len(unsigned := weights.index[(weights["low"] < 0) & (weights["high"] > 0)]):
         sentences.append(_says("sign_open", names=names(unsigned)))
     draft.paragraph(*sentences)
@@ -116,11 +146,12 @@ def _weight_intervals(draft: Draft, robustness: Robustness) -> None:
 def _alternatives(draft: Draft, robustness: Robustness) -> None:
     own, ranks = draft.analysis.method, robustness.methods
     spearman = robustness.spearman.drop(own)
-    every = ranks.to_numpy()
+    latest, period, start = standing(ranks.rename(columns={own: "rank"}))
+    every, when = latest.to_numpy(), _says("in_period", period=period) if period else ""
     mine = ranks[own].to_numpy()
     others = ranks[spearman.index].to_numpy()
     shifts = np.abs(others - mine[:, None])
-    changes_leader = (others[mine == 1] > 1).any(axis=0)
+    changes_leader = (others[start:][mine[start:] == 1] > 1).any(axis=0)
     alternatives = [_says(f"alternative_{alternative}") for alternative in spearman.index]
     columns = [
         draft.column(
@@ -131,7 +162,9 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
         draft.column("max_shift", shifts.max(axis=0), Style.COUNT),
         draft.column("leader_changes", _yes_or_no(draft, changes_leader.tolist()), Style.TEXT),
     ]
-    table = draft.table("alternatives", columns, *_panel_note(draft))
+    table = draft.table(
+        "alternatives", columns, *[_says("last_leader", period=period)] * bool(period)
+    )
     changing = [
         alternative for alternative, flag in zip(alternatives, changes_leader, strict=True) if flag
     ]
@@ -145,14 +178,16 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
             alternative=alternatives[int(spearman.argmin())],
         ),
         _says(
-            "leader_moves" if changing else "leader_stays", names=listed(changing, len(changing))
+            "leader_moves" if changing else "leader_stays",
+            names=listed(changing, len(changing)),
+            when=when,
         ),
     )
     ranks = ranks[[own, *spearman.index]].rename(columns={own: "rank"})
     styles = dict.fromkeys(ranks.columns, Style.COUNT)
     table = add_row_table(draft, "ranks_by_alternative", ranks, styles, _says("alternatives_note"))
     steady = int((np.ptp(every, axis=1) == 0).sum())
-    draft.paragraph(_says("steady", table=table, steady=steady, total=len(every)))
+    draft.paragraph(_says("steady", table=table, steady=steady, total=len(every), when=when))
 
 
 def _without_indicators(draft: Draft, found: pd.DataFrame) -> None:
@@ -169,17 +204,18 @@ def _without_indicators(draft: Draft, found: pd.DataFrame) -> None:
     if not found["max_shift"].any():
         draft.paragraph(_says("nothing_moves", table=table))
         return
-    worst = found.iloc[int(found["mean_shift"].argmax())]
+    worst = extremes(found["mean_shift"], 1)
     draft.paragraph(
         _says(
             "most_missed",
             table=table,
-            name=quoted(worst.name),
-            shift=worst["mean_shift"],
+            name=names(worst.index),
+            shift=worst.iloc[0],
             low=number(found["spearman"].min(), Style.STATISTIC),
         ),
         _says(
             "leader_depends_on" if changes.any() else "leader_always_stays",
+            when="" if draft.analysis.time is None else _says("some_period"),
             names=names(found.index[changes]),
         ),
     )

@@ -22,6 +22,7 @@ SUITES = [
     "features",
     "studies",
     "steps",
+    "surveys",
     "robustness",
     "reading",
     "figures",

@@ -3,6 +3,7 @@
 import tracemalloc
 from functools import partial
 
+import numpy as np
 from case import Case, size_of
 from peers.robustness import looped_indicators, looped_intervals, looped_methods, looped_rows
 from tables import table
@@ -10,6 +11,13 @@ from tables import table
 import pcarank
 
 LOOP = "a loop over scikit-learn, `Rotator`"
+CHOICES = {
+    "method": ["abs", "squared", "oecd", "composite", "factor"],
+    "components": [2, 3, 4],
+    "scaling": ["zscore", "minmax"],
+    "winsorize": [None, 0.025],
+    "missing": ["mean", "median"],
+}
 
 
 def ours(frame, name, draws=1000, **options):
@@ -34,6 +42,29 @@ def cases(folder):
         }
         for name, peer in peers.items():
             yield Case(f"`{name}`, {size}", LOOP, ours(frame, name), peer)
+    frame, tree = three_levels()
+    options = {"dimensions": tree, "missing": "mean"}
+    work = "1,000 joint draws, 51 × 48 in three levels"
+    peer = partial(looped_choices, frame, options, 1000)
+    yield Case(work, "a loop over `evaluate`", ours(frame, "overall", 1000, **options), peer, 20)
+
+
+def three_levels():
+    frame = table(51, 48)
+    frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.02)
+    pillars = [(f"pillar {k}", list(frame.columns[k::8])) for k in range(8)]
+    return frame, {"A": dict(pillars[:5]), "B": dict(pillars[5:])}
+
+
+def looped_choices(frame, options, draws):
+    random, ranks = np.random.default_rng(0), []
+    for _ in range(draws):
+        chosen = {key: values[random.integers(len(values))] for key, values in CHOICES.items()}
+        chosen["exclude"] = list(random.choice(frame.columns, random.integers(2)))
+        repeats = np.bincount(random.integers(len(frame), size=len(frame)), minlength=len(frame))
+        refit = pcarank.evaluate(frame.assign(w=repeats), row_weights="w", **options | chosen)
+        ranks.append(refit.scores.rank(ascending=False))
+    return np.quantile(ranks, [0.05, 0.5, 0.95], axis=0)
 
 
 def extras(folder):

@@ -138,7 +138,7 @@ def test_only_a_reading_option_reads_the_file_again(rivers, monkeypatch):
 def test_reports_and_intervals_are_built_only_when_asked_for(page, monkeypatch):
     monkeypatch.setattr(pcarank.Result, "to_bytes", build := Mock())
     assert "Rank intervals" not in page.set(example="swiss").text()
-    assert "Rank intervals (90%" in page.set(robustness=True).text()
+    assert "Rank intervals with the choices varied (90%" in page.set(robustness=True).text()
     build.assert_not_called()
     page.downloads["download_docx"]()
     file_format, lang, robustness = build.call_args.args

@@ -15,7 +15,10 @@ from pcarank.messages.notes import LeftOut, Note
 from pcarank.spec import Column
 from pcarank.spec.levels import Levels
 from pcarank.spec.names import ColumnFinder, folded
+from pcarank.support.parallel import in_order
 from pcarank.table.encoded import EncodedTable
+
+_ROWS_WORTH_THREADS = 50_000
 
 
 class Encoded(NamedTuple):
@@ -35,9 +38,15 @@ def encode(dataset: Dataset, known: Sequence[Levels] | None = None) -> Encoded:
     asked = {*finder.find_all(spec.categorical, "categorical"), *orders, *given}
     found, codes = {}, {}
     remarks: dict[str, list[Text]] = {"unanswered": [], "unseen": []}
-    for position in filter(asked.__contains__, indicators):
-        name, missing = table.names[position], dataset.missing_codes.get(position, ())
-        column = Categories(table, position, dataset.variables.get(name, Variable()), missing)
+    positions = list(filter(asked.__contains__, indicators))
+
+    def read(position: int) -> Categories:
+        variable = dataset.variables.get(table.names[position], Variable())
+        return Categories(table, position, variable, dataset.missing_codes.get(position, ()))
+
+    each = in_order if table.n_rows >= _ROWS_WORTH_THREADS and not table.remote else map
+    for position, column in zip(positions, each(read, positions), strict=True):
+        name = table.names[position]
         levels = given.get(position) or column.levels(position in orders, orders.get(position, ()))
         found[position], (codes[position], unseen) = levels, column.codes(levels.levels)
         listed = {level.name for level in levels.levels}

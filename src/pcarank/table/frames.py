@@ -16,7 +16,7 @@ BLOCK_CELLS = 400_000
 
 
 def block_rows(width: int) -> int:
-    return max(BLOCK_CELLS // max(width, 1), min(8 * width, 4096))
+    return max(BLOCK_CELLS // max(width, 4), min(8 * width, 4096))
 
 
 class FramePartition:

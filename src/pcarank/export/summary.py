@@ -15,7 +15,7 @@ from pcarank.export.tables import Grid
 from pcarank.messages import Lang, Text, printable, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
-from pcarank.robustness.verdict import on_scope
+from pcarank.robustness.verdict import choice_name, on_scope
 from pcarank.spec import BLENDING_METHODS, RANKING_COLUMNS
 from pcarank.support.writing import numbered
 
@@ -69,7 +69,7 @@ def robustness_summary(robustness: Robustness, lang: Lang, shown: int | None) ->
     yield verdict_lines(robustness, lang)
     yield _by_row("intervals", robustness.overall, lang, shown, **settings)
     indices = robustness.sensitivity.sort_values("total", ascending=False, kind="stable")
-    yield grid("sensitivity", indices, lang, shown)
+    yield grid("sensitivity", indices.rename(lambda c: choice_name(c).text(lang)), lang, shown)
     yield grid("weight_intervals", robustness.weights, lang, shown, **settings)
     yield grid("spearman", robustness.spearman.to_frame(), lang, shown)
     yield grid("leave_one_out", robustness.leave_one_out, lang, shown)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pcarank.formats.variables import Variable
+from pcarank.infer.categories import MOST_LEVELS
 from pcarank.infer.dummies import dummy_sets
 from pcarank.infer.ids import best_id
 from pcarank.infer.labels import LabelColumns
@@ -111,6 +112,8 @@ class Roles:
         for why in dict.fromkeys(self.unused[p] for p in self.doubtful):
             columns = [table.names[p] for p in self.doubtful if self.unused[p] == why]
             remedies = [Remedy("remedies.exclude", {"exclude": columns}), _weighing(columns, why)]
+            if any(table.kinds[table.names.index(name)] != Kind.NUMBER for name in columns):
+                remedies.pop()
             if why == "category":
                 remedies.insert(
                     int(spec.method not in BLENDING_METHODS), _as_categories(columns, spec)
@@ -193,6 +196,19 @@ def assign_roles(
     unused |= aside
     free[list(aside)] = False
     doubtful = [p for p in columns.doubtful if unused[p] not in _UNREMARKED and listed is None]
+
+    labelled = [
+        p
+        for p, why in unused.items()
+        if why == "text"
+        and p != id_column
+        and variables.get(table.names[p], Variable()).value_labels
+    ]
+    # Codes with many labels were read as names. Beside other categories, they are likelier such.
+    if any(unused[p] == "category" for p in doubtful):
+        labelled = [p for p in labelled if table.distinct(p) <= MOST_LEVELS]
+        unused |= dict.fromkeys(labelled, "category")
+        doubtful = sorted([*doubtful, *labelled])
 
     if listed is None:
         free[list(claimed)] = True

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -71,3 +72,8 @@ def with_row(frame, cells, at=None):
 def decided(result, subject):
     """The values of the decisions on one subject."""
     return result.decisions.query("subject == @subject")["value"].tolist()
+
+
+def with_dask():
+    """`dask.dataframe`. Without it, the test is skipped."""
+    return pytest.importorskip("dask.dataframe")

@@ -1,6 +1,5 @@
 """Categories, signs and grades, against dummies made by pandas."""
 
-import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -9,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from reports import FORMATS, Composed, opened, text_of
 from sklearn.decomposition import PCA
-from tables import EXAMPLES, UNTIDY, codes, correlated, note, z_of
+from tables import EXAMPLES, UNTIDY, codes, correlated, note, with_dask, z_of
 
 import pcarank
 from pcarank import DataError, evaluate
@@ -56,7 +55,7 @@ def test_every_container_gives_the_same_index(kind, tmp_path, monkeypatch):
     if kind == "arrow":
         data = pa.table(data)
     elif kind == "dask":
-        data = dd.from_pandas(HOMES, npartitions=3)
+        data = with_dask().from_pandas(HOMES, npartitions=3)
     elif kind == "typed":
         data = HOMES.assign(floor=HOMES["floor"].mask(HOMES.index % 3 == 0, HOMES["floor"] + " "))
     elif kind == "blocks":
@@ -90,7 +89,7 @@ def test_a_model_keeps_the_levels(tmp_path):
         scores = model.score(few)["score"][few["household"]]
     assert "marble" in str(caught[0].message)
     np.testing.assert_allclose(scores, [np.nan, *result.scores[1:3]])
-    lazy = model.score(dd.from_pandas(HOMES, npartitions=4)).compute()
+    lazy = model.score(with_dask().from_pandas(HOMES, npartitions=4)).compute()
     np.testing.assert_allclose(lazy["score"], result.scores)
 
 

@@ -246,3 +246,25 @@ sys.stdin.read()
     assert ended.returncode == 1
     assert "The Dask cluster stopped" in ended.stderr
     assert "Traceback" not in ended.stderr
+
+
+def test_a_pattern_and_redirected_output_are_the_same_on_every_system():
+    Path("parts").mkdir()
+    for number, part in enumerate((CLEAN[:2], CLEAN[2:])):
+        part.assign(name="地区" + part["name"]).to_csv(f"parts/{number}.csv", index=False)
+    ended = subprocess.run(
+        [sys.executable, "-m", "pcarank", "rank", "parts/*.csv", "--save-spec", "s.toml"],
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        check=True,
+    )
+    assert {"地区A", "地区D", "─────"} <= set(ended.stdout.decode().split())
+    assert 'data = "parts/*.csv"' in Path("s.toml").read_text(encoding="utf-8")
+
+
+def test_a_study_saved_to_another_drive_names_its_data_in_full(monkeypatch):
+    def no_way(*paths):
+        raise ValueError("path is on mount 'C:', start on mount 'D:'")
+
+    monkeypatch.setattr(os.path, "relpath", no_way)
+    assert Path("table.csv").absolute().as_posix() in evaluate("table.csv").to_toml(Path("/other"))

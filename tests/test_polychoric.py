@@ -1,12 +1,11 @@
 """Polychoric and polyserial correlations, against a general optimiser and numerical integrals."""
 
-import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
 from reports import Composed
 from scipy import integrate, optimize, stats
-from tables import codes, correlated, note, z_of
+from tables import codes, correlated, note, with_dask, z_of
 
 import pcarank
 from pcarank import evaluate
@@ -78,7 +77,7 @@ def test_weights_are_repeats_and_blocks_do_not_matter(monkeypatch):
     )
     monkeypatch.setattr(frames, "BLOCK_CELLS", 200)
     weighted = frame.assign(w=repeats)
-    for data in (weighted, dd.from_pandas(weighted, npartitions=3, sort=False)):
+    for data in (weighted, with_dask().from_pandas(weighted, npartitions=3, sort=False)):
         found = evaluate(data, row_weights="w", **OPTIONS)
         np.testing.assert_allclose(found.correlation, expected.correlation, atol=1e-9)
 

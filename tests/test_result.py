@@ -45,7 +45,9 @@ def test_a_result_cannot_be_changed_and_does_not_follow_its_input():
         result.weights = None
 
 
-def test_memory_changed_behind_a_result_is_noticed():
+def test_memory_changed_behind_a_result_is_noticed(monkeypatch):
+    # A small table is copied.
+    monkeypatch.setattr("pcarank.table.frames.BLOCK_CELLS", 100)
     values = correlated().to_numpy(copy=True)
     result = evaluate(pd.DataFrame(values, copy=False))
     values[3] += 1
@@ -110,6 +112,7 @@ def test_json_holds_every_table_with_the_same_keys_in_both_languages(awkward):
     assert english.keys() == chinese.keys()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges on Windows")
 def test_the_input_is_never_overwritten(tmp_path):
     source = tmp_path / "data.csv"
     source.write_bytes(RIVERS.read_bytes())

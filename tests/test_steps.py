@@ -2,12 +2,11 @@
 
 import json
 
-import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
 from reports import Composed
-from tables import codes, correlated, note, panel, z_of
+from tables import codes, correlated, note, panel, with_dask, z_of
 
 import pcarank
 from pcarank import DataError, evaluate
@@ -171,7 +170,7 @@ def test_a_saved_model_replays_the_steps(tmp_path, rule):
     model = pcarank.load_model(tmp_path / "m.json")
     some = frame.iloc[:7, ::-1]
     np.testing.assert_allclose(model.score(some)["score"][some.index], result.scores[:7])
-    lazy = model.score(dd.from_pandas(frame, npartitions=3, sort=False)).compute()
+    lazy = model.score(with_dask().from_pandas(frame, npartitions=3, sort=False)).compute()
     np.testing.assert_allclose(lazy["score"], result.scores)
     assert np.isfinite(model.score(some.assign(x4=-50.0))["score"]).all()
     with pytest.raises(DataError, match="size"):
@@ -185,7 +184,7 @@ def test_a_saved_model_replays_the_steps(tmp_path, rule):
 
 def test_on_a_cluster():
     frame, options = firms(), {**EVERY_STEP, "winsorize": "jrc"}
-    spread = dd.from_pandas(frame, npartitions=4, sort=False)
+    spread = with_dask().from_pandas(frame, npartitions=4, sort=False)
     np.testing.assert_allclose(
         evaluate(spread, **options).scores, evaluate(frame, **options).scores
     )

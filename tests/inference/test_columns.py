@@ -149,7 +149,7 @@ def test_given_codes_hold_for_the_fit_the_table_and_the_model():
     assert evaluate(frame, missing_codes={"a": [7]}).n_fitted == 39
     result = evaluate(frame, missing_codes=[7])
     assert result.n_fitted == 38
-    assert pcarank.read(frame, missing_codes=7).isna().sum(axis=None) == 2
+    assert pcarank.read(frame, missing_codes=7).isna().to_numpy().sum() == 2
     assert result.model.score(frame[3:6])["score"].count() == 1
 
 

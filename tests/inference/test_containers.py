@@ -2,12 +2,10 @@
 
 import random
 
-import dask
-import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from tables import assert_same_fit, decided, regions, with_row
+from tables import assert_same_fit, decided, regions, with_dask, with_row
 
 from pcarank import DataError, evaluate
 from pcarank.formats import parquet, text
@@ -19,7 +17,7 @@ OF_THE_CONTAINER = ["encoding", "delimiter", "decimal", "header_row", "sheet"]
 
 @pytest.fixture(autouse=True)
 def on_one_thread():
-    with dask.config.set(scheduler="synchronous"):
+    with pytest.importorskip("dask").config.set(scheduler="synchronous"):
         yield
 
 
@@ -27,7 +25,7 @@ def on_one_thread():
 def containers(tmp_path, monkeypatch):
     def each(frame, partitions=4):
         yield frame
-        yield dd.from_pandas(frame, npartitions=partitions)
+        yield with_dask().from_pandas(frame, npartitions=partitions)
         frame.to_csv(tmp_path / "t.csv", index=False)
         frame.to_excel(tmp_path / "t.xlsx", index=False)
         frame.to_parquet(tmp_path / "t.parquet", row_group_size=7)
@@ -114,7 +112,7 @@ def test_a_word_that_fills_part_of_a_sorted_column_is_a_category(tmp_path, monke
     frame = regions(3000).assign(cover=["Total"] * 1700 + ["Partial"] * 1300)
     for table in (frame, frame.drop(columns="region")):
         table.to_csv(tmp_path / "t.csv", index=False)
-        for data in (tmp_path / "t.csv", dd.from_pandas(table, npartitions=9)):
+        for data in (tmp_path / "t.csv", with_dask().from_pandas(table, npartitions=9)):
             assert evaluate(data).n_rows == 3000
 
 
@@ -128,7 +126,7 @@ def test_partitions_are_matched_by_name(tmp_path):
     frame = regions(40)
     frame[:20].to_csv(tmp_path / "a.csv", index=False)
     frame[20:].iloc[:, [0, 4, 3, 2, 1]].to_csv(tmp_path / "b.csv", index=False)
-    assert_same_fit(evaluate(dd.read_csv(tmp_path / "*.csv")), evaluate(frame))
+    assert_same_fit(evaluate(with_dask().read_csv(tmp_path / "*.csv")), evaluate(frame))
 
 
 def test_the_levels_of_an_index_make_the_same_panel_in_parquet(tmp_path):

@@ -5,13 +5,12 @@ import random
 import tomllib
 from pathlib import Path
 
-import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
 from reading.samples import rows_of, xlsx
-from tables import UNTIDY, codes, correlated, decided, note
+from tables import UNTIDY, codes, correlated, decided, note, with_dask
 
 import pcarank
 from pcarank import DataError, evaluate
@@ -45,7 +44,7 @@ def tidy(seed=0, units=COUNTRIES, years=(2019, 2020, 2021), series=SERIES):
 
 
 def as_long(panel):
-    return panel.rename_axis(columns="item").stack().rename("value").reset_index()
+    return panel.rename_axis(columns="item").stack(future_stack=True).rename("value").reset_index()
 
 
 def save(frame, stem, chance, titles=()):
@@ -377,7 +376,7 @@ def test_a_long_table_of_many_partitions(monkeypatch):
 
 def test_a_dask_frame_is_refused_by_name():
     with pytest.raises(DataError, match="reshaping cannot"):
-        evaluate(dd.from_pandas(as_long(tidy()), npartitions=3))
+        evaluate(with_dask().from_pandas(as_long(tidy()), npartitions=3))
 
 
 def test_the_day_of_a_download_is_no_period():

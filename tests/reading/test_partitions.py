@@ -7,7 +7,6 @@ import tempfile
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 from reading.samples import codes, loaded
 
 from pcarank import DataError
@@ -119,10 +118,11 @@ def test_a_full_disk_is_reported_and_an_upload_needs_none(save, monkeypatch):
 
 @pytest.fixture(scope="module")
 def client():
-    cluster = LocalCluster(
+    distributed = pytest.importorskip("distributed")
+    cluster = distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
-    with cluster, Client(cluster) as client:
+    with cluster, distributed.Client(cluster) as client:
         yield client
 
 

@@ -18,11 +18,15 @@ from pcarank.messages.notes import DataWarning, Note
 from pcarank.support.parallel import progress_language
 
 
-@contextmanager
-def reporting(lang: Lang) -> Iterator[None]:
+def write_utf8() -> None:
+    """A pipe or file would otherwise get the system's code page, which may lack Chinese."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+@contextmanager
+def reporting(lang: Lang) -> Iterator[None]:
     progress_language.set(lang)
     # Being told to stop, or losing the terminal, cleans up as Ctrl-C does; but not under nohup.
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):

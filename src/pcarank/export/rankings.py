@@ -78,7 +78,7 @@ def _to_arrow(ranking: pd.DataFrame) -> Any:
         if is_date:
             columns[str(name)] = pa.array(column.dt.date)
         else:
-            typed = column if column.dtype.kind in "iufbM" else column.astype("str")
+            typed = column if column.dtype.kind in "iufbM" else column.astype("string")
             columns[str(name)] = pa.array(typed, from_pandas=True)
     return pa.table(columns)
 

@@ -14,7 +14,7 @@ def separated_keys(table: Table) -> list[Labels]:
     if header is None or not table.n_rows:
         return []
     names = header[1].split(",")
-    cells = pd.Series(table.labels(0), dtype="str").str.split(",", expand=True)
+    cells = pd.Series(table.labels(0)).str.split(",", expand=True)
     if cells.shape[1] != len(names) or len({*names, *table.names}) < len(names) + len(table.names):
         return []
-    return [Labels(name, pd.Index(cells[number], dtype="str")) for number, name in enumerate(names)]
+    return [Labels(name, pd.Index(cells[number])) for number, name in enumerate(names)]

@@ -171,7 +171,7 @@ class Shaped:
         if self.shape.series is None:
             return False
         cells, series = (
-            self.opened.table.labels(position).astype("str"),
+            self.opened.table.labels(position).astype("string"),
             self.keys.codes(self.shape.series),
         )
         signed = np.asarray(cells.str.contains("[%‰％]", na=False))

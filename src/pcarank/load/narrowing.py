@@ -146,7 +146,7 @@ def with_series_column(opened: Opened, name: Hashable | None) -> Opened:
         codes, pairs = pd.factorize(codes * len(texts) + own + 1)
         parts = zip(*np.divmod(pairs, len(texts)), strict=True)
         names = [_qualified(names[a], texts[b]) for a, b in parts]
-    column = Labels(name, pd.Index([text or None for text in names], dtype="str")[codes])
+    column = Labels(name, pd.Index([text or None for text in names])[codes])
     return replace(opened, table=RelabelledTable(table, [*range(len(table.names)), column]))
 
 

@@ -15,7 +15,7 @@ class Immutable:
 
 
 class table(Generic[Value]):
-    """A cached pandas object. Each reader gets a copy-on-write view, so edits do not stick."""
+    """A cached pandas object. Each reader gets a copy, so that edits do not stick."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
         self._compute, self._slot = compute, f"_cached_{compute.__name__}"
@@ -33,4 +33,4 @@ class table(Generic[Value]):
         cache = vars(instance)
         if self._slot not in cache:
             cache[self._slot] = self._compute(instance)
-        return None if cache[self._slot] is None else cache[self._slot].copy(deep=False)
+        return None if cache[self._slot] is None else cache[self._slot].copy()

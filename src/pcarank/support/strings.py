@@ -20,7 +20,6 @@ _INNER_PADDING = f"([{_HAN}])[{_SPACE}]+([{_HAN}])"
 PADDING = " \t\r\n\0\u00a0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"
 _STARTS_OF_PADDING = sorted({space.encode()[0] for space in PADDING})
 _MAY_START_PADDING = np.isin(np.arange(256), _STARTS_OF_PADDING)
-_STR: Any = pd.StringDtype(na_value=np.nan)
 
 
 def is_text(column: pa.Array) -> bool:
@@ -114,7 +113,7 @@ def as_labels(runs: "Sequence[pa.Array | pd.Index[Any]]") -> "pd.Index[Any]":
     elif (integers := _canonical_integers(column)) is not None:
         values = integers.to_numpy()
     else:
-        values = pd.array(column, _STR)
+        values = column.to_pandas().array
     joined: pd.Index[Any] = pd.Index(values, copy=False)
     return joined
 

@@ -21,7 +21,7 @@ def block_rows(width: int) -> int:
 
 class FramePartition:
     def __init__(self, frame: pd.DataFrame, decimal: str) -> None:
-        # Copy-on-write keeps later edits of the user's frame from showing here.
+        # Where pandas does not copy on write, later edits show here, and a result reports them.
         self._frame = self._numeric = frame.copy(deep=False)
         self._texts: dict[int, pa.Array] = {}
         self._array: Floats | None = None
@@ -68,7 +68,7 @@ class FramePartition:
         if len(numeric) < self._frame.shape[1]:
             array, values = np.full(self._frame.shape, np.nan, order="F"), array
             array[:, numeric] = values
-        self._array = array
+        self._array = array if array.flags.owndata else array.copy(order="K")
 
     def _count_missing(self, tally: Tally, numeric: Ints) -> None:
         """Only a column that begins with missing values can be empty, so no other is scanned."""

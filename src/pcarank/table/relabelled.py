@@ -76,6 +76,6 @@ class RelabelledTable(Table):
         # Beside blanks, years were fractions or text.
         if labels.dtype.kind == "f" and (labels % 1 == 0).all():
             labels = labels.astype("int64")
-        elif labels.dtype == "str":
+        elif pd.api.types.infer_dtype(labels) == "string":
             labels = as_labels([from_pandas(labels.array)])
         return labels.rename(column.name)

@@ -68,4 +68,4 @@ def joined_periods(keys: Keys, year: int, within: int) -> "pd.Index[Any]":
     ]
     has_both = (keys.codes(year) >= 0) & (keys.codes(within) >= 0)
     codes = np.where(has_both, keys.codes(year) * len(parts) + keys.codes(within), -1)
-    return pd.Index([*names, None], dtype="str")[codes]
+    return pd.Index([*names, None])[codes]

@@ -188,3 +188,11 @@ def test_a_stack_rotates_as_its_members_do_alone(m, p):
     alone = np.array([varimax(member) for member in loadings])
     in_stack, by_itself = (np.sort(np.abs(loadings @ matrix)) for matrix in (matrices, alone))
     np.testing.assert_allclose(in_stack, by_itself, atol=1e-9)
+
+
+def test_steps_in_single_precision_end_at_the_same_optimum(monkeypatch):
+    loadings = loadings_of(400, 90, 40, seed=1)
+    single = varimax(loadings)
+    monkeypatch.setattr("pcarank.core.criterion._MANY_COMPONENTS", 1000)
+    np.testing.assert_allclose(single, varimax(loadings), atol=1e-8)
+    np.testing.assert_allclose(single.T @ single, np.eye(40), atol=1e-12)

@@ -126,6 +126,7 @@ CASES = [
 ]
 # These belong to `score`, whose remedies are followed where a model's reading is tested.
 OF_SCORING = {"rescale", "same_scale", "time"}
+OF_LARGE_TABLES = {"fewer_components", "no_rotation"}
 
 
 @pytest.fixture(scope="module")
@@ -188,7 +189,17 @@ def test_no_remedy_is_untried(saved):
     for code, content, options in CASES:
         message = outcome(saved(content), options)[1][code]
         tried |= {remedy.key.removeprefix("remedies.") for remedy in message.remedies}
-    assert tried == set(catalogue("remedies")) - {"line"} - OF_SCORING
+    assert tried == set(catalogue("remedies")) - {"line"} - OF_SCORING - OF_LARGE_TABLES
+
+
+def test_a_rotation_that_would_take_minutes(monkeypatch):
+    monkeypatch.setattr("pcarank.core.fit.LARGEST_ROTATION", 4000)
+    frame = regions(200, 40)
+    with pytest.raises(DataError, match="many minutes") as caught:
+        evaluate(frame, components=12)
+    assert {remedy.key.split(".")[1] for remedy in caught.value.remedies} == OF_LARGE_TABLES
+    results = [evaluate(frame, **{"components": 12, **r.options}) for r in caught.value.remedies]
+    assert [result.n_components for result in results] == [2, 12]
 
 
 def test_no_message_spells_an_option_for_one_interface():

@@ -1,6 +1,7 @@
 """`evaluate` and `read`."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, Literal
 
 import pandas as pd
@@ -13,6 +14,10 @@ from pcarank.prepare.study import prepare
 from pcarank.result import Result
 from pcarank.spec import READING, Column, Spec
 from pcarank.spec.decisions import notes_of
+from pcarank.support.parallel import one_blas_thread
+
+_BETTER_ON_ONE_THREAD = range(100, 700)
+"""Indicators. There BLAS gains little from its threads, and loses much if a core is busy."""
 
 
 def evaluate(
@@ -171,7 +176,8 @@ def fit_study(data: Any, spec: Spec) -> Fitted:
     with remedies_after(spec.given):
         spec = with_sheet(spec)
         dataset = interpret(open_data(data, spec), spec)
-        with error_source(dataset.origin.name):
+        is_middling = len(dataset.roles.indicators) in _BETTER_ON_ONE_THREAD
+        with error_source(dataset.origin.name), one_blas_thread() if is_middling else nullcontext():
             fitted = Fitted(prepare(dataset))
             if not dataset.table.remote:
                 # Now, while an array that was not copied is sure to be as the fit saw it.

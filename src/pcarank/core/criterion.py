@@ -15,7 +15,8 @@ from pcarank.support.arrays import Bools, Floats
 # Keeps rounding from moving a step along a direction in which the criterion is flat.
 _RIDGE = 1e-6
 # A member that has ended, and is carried along, may have no residual at all.
-_TINY = 1e-300
+_TINY = 1e-37
+_MANY_COMPONENTS = 32
 
 
 def centred_squares(b: Floats) -> Floats:
@@ -32,7 +33,7 @@ def dot(first: Floats, second: Floats) -> Floats:
 
 def select(chosen: Bools, *stacks: NDArray[Any]) -> list[Any]:
     """The chosen members of each stack."""
-    return [stack[chosen] for stack in stacks]
+    return list(stacks) if chosen.all() else [stack[chosen] for stack in stacks]
 
 
 class Point(NamedTuple):
@@ -48,9 +49,9 @@ class Point(NamedTuple):
         moment = (b * squares) @ b.mT
         return cls(b, squares, dot(squares, squares), moment, moment - moment.mT)
 
-    def pair_curvatures(self) -> tuple[Floats, Floats]:
+    def pair_curvatures(self, terms: tuple[Floats, Floats, Floats]) -> tuple[Floats, Floats]:
         """The curvature for each pair of components alone, and the size of its terms."""
-        gain, gram, hessian_term = self._curvature_terms()
+        gain, gram, hessian_term = terms
         one_sided = gain @ (self.b * self.b).mT - gram * gram
         own = np.diagonal(hessian_term, axis1=1, axis2=2)
         size = own[:, None] + own[:, :, None]
@@ -60,16 +61,20 @@ class Point(NamedTuple):
     def truncated_step(self, radius: Floats) -> Floats:
         """Conjugate gradients towards the Newton step, cut short at about `radius`."""
         count, p, m = self.b.shape
-        gain, gram, hessian_term = self._curvature_terms()
-        curvature, size = self.pair_curvatures()
-        preconditioner = 1 / (np.sqrt(curvature**2 + 16 * self.gradient**2) + 0.1 * size + _RIDGE)
-        b, residual = self.b, self.gradient
+        # A step need not be exact, as the next gradient is. With many components that saves half.
+        precision: Any = np.float32 if p >= _MANY_COMPONENTS else np.float64
+        point = Point(*(np.asarray(array, precision) for array in self))
+        gain, gram, hessian_term = terms = point.curvature_terms()
+        curvature, size = point.pair_curvatures(terms)
+        preconditioner = 1 / (np.sqrt(curvature**2 + 16 * point.gradient**2) + 0.1 * size + _RIDGE)
+        scale = np.sqrt(dot(point.gradient, point.gradient))
+        b, residual, radius = point.b, point.gradient / scale, radius.astype(precision) / scale
         steps, step, members = np.zeros((count, p, p)), np.zeros_like(residual), np.arange(count)
         direction = residual * preconditioner
         residual_norm = dot(residual, direction)
-        tolerance = np.maximum(
-            residual_norm * np.minimum(0.01, np.sqrt(residual_norm) / m), 1e-26 * m
-        )
+        share = np.minimum(0.01, scale * np.sqrt(residual_norm) / m)
+        tolerance = np.maximum(residual_norm * share, 1e-26 * m / scale**2)
+        tolerance = np.maximum(tolerance, residual_norm * (100 * np.finfo(precision).eps) ** 2)
         active = np.ones_like(residual_norm, bool)
         for _ in range(p * p):
             product = direction @ hessian_term + np.vecdot(direction, gram)[..., None] * gram
@@ -98,9 +103,9 @@ class Point(NamedTuple):
                     chosen, step, residual, direction, residual_norm, tolerance, radius, active
                 )
         steps[members] = step
-        return steps
+        return np.asarray(steps * scale)
 
-    def _curvature_terms(self) -> tuple[Floats, Floats, Floats]:
+    def curvature_terms(self) -> tuple[Floats, Floats, Floats]:
         """Row k of a step meets the curvature hessian_term + gramₖ gramₖᵀ − b diag(gainₖ) bᵀ."""
         gram = (self.b @ self.b.mT) * (2 / self.b.shape[2]) ** 0.5
         return self.squares + 2 * self.b * self.b, gram, (self.moment + self.moment.mT) / 2

@@ -20,6 +20,8 @@ from pcarank.spec import BLENDING_METHODS
 from pcarank.support.arrays import Bools, Floats, Names
 
 _SAME_SCORE = 1e-12
+LARGEST_ROTATION = 1_000_000_000
+"""Indicators × components². Varimax takes a few minutes there."""
 
 
 @dataclass(frozen=True)
@@ -163,12 +165,27 @@ def analyse(
         remedy = Remedy("remedies.all_components", {"components": "all"}, count=rank)
         raise DataError("errors.too_many_components", remedy, asked=wanted, rank=rank)
     components = design.components(spectrum, int(spectrum.allowed(wanted)), members.where(varying))
+    _check_rotation(components, design)
     if not needs_more(components, design):
         return Stage(varying, components, wanted)
     while needs_more(components, design):
         p = int(spectrum.allowed(components.p + 1))
         components = design.components(spectrum, p, members.where(varying))
     return Stage(varying, components, wanted, kept_only_contrasts=True)
+
+
+def _check_rotation(components: Components, design: Design) -> None:
+    """Rotation waits until it is needed, so this comes before it."""
+    m, p = len(components.names), components.p
+    if components.is_rotated and design.method != "equal" and m * p * p > LARGEST_ROTATION:
+        fewer = min(int((LARGEST_ROTATION / 20 / m) ** 0.5), components.spectrum.kept("kaiser"))
+        raise DataError(
+            "errors.rotation_too_large",
+            Remedy("remedies.fewer_components", {"components": fewer}, count=fewer),
+            Remedy("remedies.no_rotation", {"rotation": "none"}),
+            count=p,
+            columns=m,
+        )
 
 
 def needs_more(components: Components, design: Design) -> Bools:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pcarank.core.criterion import Point, centred_squares, dot, select
 from pcarank.support.arrays import Bools, Floats
+from pcarank.support.parallel import with_progress
 
 _ZERO_ROW = 1e-8
 _OPENING_GROWTH, _OPENING_STEPS = 1e-3, 30
@@ -47,14 +48,26 @@ def _svd_iteration(rows: Floats, growth: float, steps: int) -> Floats:
     for _ in range(steps):
         target = (b * centred_squares(b)) @ rows.mT
         # Where the target vanishes, as for two indicators, rounding would pick the rotation.
-        u, _, vt = np.linalg.svd(target + 1e-12 * np.eye(p))
-        rotations[members] = rotation = u @ vt
+        rotations[members] = rotation = _nearest_orthogonal(target + 1e-12 * np.eye(p))
         total = dot(rotation, target).ravel()
         if not (growing := total > needed).any():
             break
         members, rows, rotation, total = select(growing, members, rows, rotation, total)
         b, needed = rotation @ rows, total * (1 + growth)
-    return rotations
+    # One Newton-Schulz step removes what rounding left of them not being orthogonal.
+    return 1.5 * rotations - 0.5 * rotations @ (rotations.mT @ rotations)
+
+
+def _nearest_orthogonal(matrices: Floats) -> Floats:
+    """U Vᵀ of each one's SVD. Eigenvectors give it sooner, unless it is nearly singular."""
+    values, vectors = np.linalg.eigh(matrices.mT @ matrices)
+    is_singular = values[:, 0] <= 1e-10 * values[:, -1]
+    values[is_singular] = 1
+    nearest: Floats = (matrices @ vectors / np.sqrt(values)[:, None, :]) @ vectors.mT
+    if is_singular.any():
+        u, _, vt = np.linalg.svd(matrices[is_singular])
+        nearest[is_singular] = u @ vt
+    return nearest
 
 
 def _converge(rows: Floats, rotation: Floats) -> Floats:
@@ -62,7 +75,8 @@ def _converge(rows: Floats, rotation: Floats) -> Floats:
     rotations, members = rotation.copy(), np.arange(count)
     radius = np.full((count, 1, 1), _FIRST_RADIUS)
     point = Point.at(rotation @ rows)
-    for _ in range(_MOST_STEPS):
+    steps = range(_MOST_STEPS)
+    for _ in with_progress(steps, None, "rotating") if count == 1 else steps:
         step, moving = _next_step(point, radius)
         if not moving.any():
             break
@@ -97,7 +111,9 @@ def _next_step(point: Point, radius: Floats) -> tuple[Floats, Bools]:
     if moving.any():
         step[moving] = Point(*select(moving, *point)).truncated_step(radius[moving])
     stationary = Point(*select(~moving, *point))
-    troughs = np.triu(stationary.pair_curvatures()[0] < -1e-9 * m, 1).reshape(-1, p * p)
+    troughs = np.triu(
+        stationary.pair_curvatures(stationary.curvature_terms())[0] < -1e-9 * m, 1
+    ).reshape(-1, p * p)
     # The criterion is a sinusoid in four times a pair's angle: its peak is 45° from a trough.
     for member, pairs in zip(np.flatnonzero(~moving), troughs, strict=True):
         if pairs.any():

@@ -37,15 +37,16 @@ def in_order(
     return with_progress(_threaded(task, items), len(items), activity)
 
 
-def with_progress(steps: Iterable[Item], total: int, activity: str) -> Iterator[Item]:
+def with_progress(steps: Iterable[Item], total: int | None, activity: str) -> Iterator[Item]:
     """Show a bar on a terminal once the steps have taken a second."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or sys.stderr is None or not sys.stderr.isatty():
         return iter(steps)
     from tqdm import tqdm
 
     title = say(f"common.progress_{activity}", progress_language.get())
-    shape = "{desc} {percentage:3.0f}% {bar} {remaining}"
-    bar: Iterable[Item] = tqdm(steps, title, total, leave=False, delay=1, bar_format=shape)
+    shape = "{desc} {percentage:3.0f}% {bar} {remaining}" if total else "{desc} {n} {elapsed}"
+    bar: Iterable[Item] = tqdm(iter(steps), title, total, leave=False, delay=1, bar_format=shape)
     return iter(bar)
 
 

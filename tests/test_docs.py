@@ -42,6 +42,8 @@ def test_a_page_runs_and_its_links_lead_somewhere(page, tmp_path):
     text, names, shown = page.read_text(encoding="utf-8"), {}, ""
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
         if language == "python":
+            if "import dask" in block:
+                pytest.importorskip("dask")
             exec(block, names)
         elif language == "sh":
             shown = run_commands(block)

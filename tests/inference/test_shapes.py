@@ -428,7 +428,9 @@ def test_two_columns_name_the_indicators_together():
 
 
 def test_a_total_below_a_long_table_is_left_out():
-    Path("t.csv").write_text(as_long(tidy()).to_csv(index=False) + "Total,,,9999\n")
+    Path("t.csv").write_text(
+        as_long(tidy()).to_csv(index=False, lineterminator="\n") + "Total,,,9999\n"
+    )
     result = evaluate("t.csv")
     np.testing.assert_allclose(result.scores, evaluate(tidy()).scores)
     assert note(result, "totals").endswith("Total.")

@@ -133,6 +133,7 @@ def test_a_name_under_two_parents_is_two_dimensions():
     )
     names = evaluate(DATA, indicators=sheet).hierarchy.index.tolist()
     assert names == ["甲", "甲·规模", "甲·效率", "乙", "乙·规模", "乙·效率"]
+    assert evaluate(DATA, indicators=sheet.iloc[:, ::-1]).hierarchy.index.tolist() == names
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,8 @@ def test_parquet_in_folders_named_for_columns(keys, pattern, tmp_path):
 def test_folders_above_what_was_named_add_no_columns(tmp_path, monkeypatch):
     (folder := tmp_path / "seed=7").mkdir()
     CLEAN.to_parquet(folder / "part.parquet")
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for home in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(home, str(tmp_path))
     for data in (folder, folder / "*.parquet", "~/seed=7/part.parquet"):
         assert_clean(loaded(data))
 

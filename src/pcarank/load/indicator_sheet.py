@@ -21,6 +21,7 @@ from pcarank.messages import Text
 from pcarank.messages.errors import DataError, error_source
 from pcarank.spec import ReadOptions, Spec
 from pcarank.spec.sheet import IndicatorSheet
+from pcarank.support.strings import tidy_name
 from pcarank.support.writing import written
 
 _LARGEST_TEXT = 4_000_000
@@ -100,7 +101,7 @@ def _numbered(rows: Sequence[Iterable[object]], first: int) -> list[Row]:
 
 
 def _row(word: str, number: object, cells: Iterable[object]) -> Row:
-    return Row(Text(word, row=number), [_typed(cell).strip() for cell in cells])
+    return Row(Text(word, row=number), [tidy_name(_typed(cell)) for cell in cells])
 
 
 def _typed(cell: object) -> str:

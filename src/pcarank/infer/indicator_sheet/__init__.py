@@ -56,7 +56,7 @@ def _entries(header: Header, rows: Sequence[Row]) -> Iterator[Entry]:
             return
         for level, column in enumerate(header.levels):
             # A blank continues the cell above, but not into another dimension.
-            if (typed := " ".join(row.cell(column).split())) and typed != path[level]:
+            if (typed := row.cell(column)) and typed != path[level]:
                 path[level:] = [typed, *[""] * (len(path) - level - 1)]
         cells = {key: row.cell(column) for key, column in header.others.items()}
         name, above = row.cell(header.indicator), [name for name in path if name]
@@ -65,7 +65,6 @@ def _entries(header: Header, rows: Sequence[Row]) -> Iterator[Entry]:
         if not name:
             # A branch that ends early.
             name = above.pop()
-        name = " ".join(name.split())
         described = {key: _unless_blank(cells.get(key, "")) for key in ("per", "label", "unit")}
         yield Entry(
             row.place,

@@ -10,6 +10,14 @@ _KINDS = (
     *("numbered_level", "level", "indicator", "code", "direction"),
     *("per", "transform", "label", "unit", "definition", "weight"),
 )
+_DEPTHS = (
+    "1|一|first|primary",
+    "2|二|second",
+    "3|三|third|tertiary",
+    "4|四|fourth",
+    "5|五",
+    "[6-9六七八九]",
+)
 _REMARK = re.compile(r"[(（].*[)）]\s*$|\s+[A-Z]$|(?<=[^\0-\x7f])[A-Z]$", re.DOTALL)
 
 
@@ -38,8 +46,13 @@ def header_of(row: Row, body: Sequence[Row] = ()) -> Header | None:
             found["direction"].append(column)
         elif kind := next((kind for kind in _KINDS if cell and is_one_of(kind, cell)), None):
             found[kind].append(column)
-    numbered = found.pop("numbered_level")
-    levels, named = sorted([*numbered, *found.pop("level")]), found.pop("indicator")
+    numbered, named = found.pop("numbered_level"), found.pop("indicator")
+    places = sorted([*numbered, *found.pop("level")])
+    # Numbered levels take each other's places in order, as do a dimension and its subdimension.
+    numbered.sort(key=lambda column: _depth(row.cells[column]))
+    in_order = iter(numbered)
+    levels = [next(in_order) if column in numbered else column for column in places]
+    levels.sort(key=lambda column: row.cells[column].lower().count("sub") * (not numbered))
     if not named and levels and (levels[-1] in numbered or not (found["code"] or found["label"])):
         named = [levels.pop()]
     elif len(named) == 1 and len(numbered) > 1 and _are_alike(body, numbered[-1], named[0]):
@@ -54,6 +67,11 @@ def header_of(row: Row, body: Sequence[Row] = ()) -> Header | None:
     return Header(
         levels, named[0], {kind: columns[0] for kind, columns in found.items() if columns}
     )
+
+
+def _depth(header: str) -> int:
+    found = re.search("|".join(f"({words})" for words in _DEPTHS), header, re.IGNORECASE)
+    return found.lastindex or 0 if found else 0
 
 
 def _are_alike(body: Sequence[Row], level: int, indicator: int) -> bool:

@@ -100,6 +100,7 @@ CASES = [
     ("in_no_dimension", csv(PLAIN), {"dimensions": {"A": ["x0", "x1"], "B": ["x2"]}}),
     ("not_an_indicator", csv(PLAIN), {"columns": ["x0", "x1"], "directions": {"x2": "-"}}),
     ("too_many_components", csv(PLAIN), {"components": 9}),
+    ("component_name_count", csv(PLAIN), {"component_names": ["size"]}),
     ("undetermined", csv(orthogonal()), {"method": "composite"}),
     ("duplicate_columns", csv(PLAIN.assign(twice=PLAIN["x0"] * 2)), {}),
     (

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
+from pcarank.analysis.refusals import check_against_fit
 from pcarank.load import interpret, open_data, with_sheet
 from pcarank.messages.errors import error_source, remedies_after
 from pcarank.messages.notes import warn_of_left_out
@@ -55,6 +56,8 @@ def evaluate(
     grade_weights: Column | Sequence[Column] | None = None,
     grade_labels: Sequence[str] | None = None,
     robustness: Mapping[str, Any] | bool | None = None,
+    component_names: Sequence[str] | None = None,
+    clusters: int | None = None,
     seed: int = 0,
     sheet: str | int | Sequence[str | int] | None = None,
     header_row: int | Sequence[int] | None = None,
@@ -107,6 +110,8 @@ def evaluate(
         grade_weights: A column, or several to multiply, that weigh the grades but not the fit.
         grade_labels: A label for each grade, highest first.
         robustness: The defaults of `Result.robustness`, as a saved study records them.
+        component_names: A name for each kept component, after any rotation.
+        clusters: How many clusters to form by Ward's method, of up to 10,000 rows or units.
         seed: Random seed.
         sheet, header_row, transpose, encoding, delimiter, decimal, shape, series, values, where,
             keep_totals, drop_rows, keep_rows, missing_codes: As for `read`.
@@ -184,4 +189,5 @@ def fit_study(data: Any, spec: Spec) -> Fitted:
                 _ = fitted.scores
                 if spec.grade_weights:
                     _ = fitted.grade_weights
+            check_against_fit(fitted)
     return fitted

@@ -57,6 +57,11 @@ class ComponentTables(Immutable, ABC):
         return self._components.p
 
     @property
+    def component_names(self) -> tuple[str, ...]:
+        """The user's names for the kept components: the rotated ones, if there are any."""
+        return ()
+
+    @property
     def kept_share(self) -> float:
         """The share of all variance that the kept components hold."""
         return float(self.variance["cumulative"].iloc[self.n_components - 1])
@@ -105,6 +110,11 @@ class ComponentTables(Immutable, ABC):
     def score_coefficients(self) -> pd.DataFrame:
         """Z times these gives `factor_scores`."""
         return self._by_indicator(self._components.score_coefficients, rotated=True)
+
+    @property
+    def scoring_vectors(self) -> pd.DataFrame:
+        """Z times these gives the scores that stand for the kept components."""
+        return self.eigenvectors if self.method == "composite" else self.score_coefficients
 
     @table
     def component_weights(self) -> "pd.Series[float]":
@@ -191,6 +201,12 @@ class ComponentTables(Immutable, ABC):
         )
 
     def _component_names(self, rotated: bool) -> "pd.Index[str]":
+        if self.component_names and (rotated or not self.is_rotated):
+            return pd.Index(self.component_names)
+        return self.component_symbols(rotated)
+
+    def component_symbols(self, rotated: bool = True) -> "pd.Index[str]":
+        """PC1, PC2, … or RC1, RC2, …, whatever their names."""
         return numbered("RC" if rotated and self.is_rotated else "PC", self.n_components)
 
 

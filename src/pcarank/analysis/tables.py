@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.categories import grade_shares, levels_table, profile_by_grade
+from pcarank.analysis.clusters import Clustering, top_dimension_scores
+from pcarank.analysis.component_ranks import component_ranks
 from pcarank.analysis.components import ComponentTables, StageTables
 from pcarank.analysis.describe import (
     changed_counts,
@@ -20,9 +22,12 @@ from pcarank.analysis.describe import (
 )
 from pcarank.analysis.diagnostics import diagnostics
 from pcarank.analysis.fitted import Fitted
+from pcarank.analysis.groups import Grouping
 from pcarank.analysis.hierarchy import hierarchy, paths_of, weights_by_dimension
 from pcarank.analysis.naming import described, dimension_labels, indicator_index, with_labels
+from pcarank.analysis.periods import count_carried, with_carried
 from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
+from pcarank.analysis.row_names import names_of_codes
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
 from pcarank.core.tree import ROOT, Node
@@ -58,7 +63,10 @@ class Analysis(ComponentTables):
         """The same tables, with indicators and dimensions under their labels."""
         if self._is_labelled or not self.spec.labels:
             return self
-        return Analysis(self._fitted, is_labelled=True)
+        labelled = Analysis(self._fitted, is_labelled=True)
+        if self.spec.clusters:
+            vars(labelled)["clustering"] = self.clustering
+        return labelled
 
     @property
     def spec(self) -> Spec:
@@ -100,7 +108,12 @@ class Analysis(ComponentTables):
         fitted = self._fitted
         order, ranks = fitted.order_and_ranks
         rows, names = fitted.study.rows, list(self._dimension_names.values())
-        return ranking_table(fitted.scores, names, fitted.scale, rows, order, ranks)
+        ranking = ranking_table(fitted.scores, names, fitted.scale, rows, order, ranks)
+        if self.spec.clusters:
+            ranking = ranking.rename(columns={"cluster": "cluster_2"})
+            place = 3 + bool(self.grade_cuts) + len(names)
+            ranking.insert(place, "cluster", self.clustering.of_ranking())
+        return ranking
 
     @table
     def scores(self) -> "pd.Series[float]":
@@ -194,6 +207,58 @@ class Analysis(ComponentTables):
     def factor_scores(self) -> pd.DataFrame:
         """The scores of the rotated components, each of unit variance."""
         return self._by_row(self.score_coefficients)
+
+    @table
+    def component_ranks(self) -> pd.DataFrame:
+        """In the ranking's order: each kept component's score and rank, then `score` and `rank`.
+
+        The scores are `component_scores` under the method `composite`, else `factor_scores`.
+        """
+        return component_ranks(self._fitted, self.scoring_vectors, self.ranking)
+
+    @table
+    def groups(self) -> pd.DataFrame:
+        """By group, and period in a panel: the score's `n`, `mean`, `sd`, `min` and `max`."""
+        return self.grouping.by_group()
+
+    @table
+    def groups_total(self) -> pd.DataFrame:
+        """The same for all rows, by period in a panel, and the share of the score's variance
+        that lies `between` the groups."""
+        return self.grouping.total()
+
+    @table
+    def clusters(self) -> pd.DataFrame:
+        """By cluster: its `n` units, their mean `score`, and how many standard deviations they lie
+        from the mean of all units on each component or top dimension; under the method `equal`
+        with no dimensions, on each indicator."""
+        fitted, clustering = self._fitted, self.clustering
+        if self.spec.dimensions:
+            names = self.hierarchy.index[self.hierarchy["level"] == 1]
+            return clustering.profiles(top_dimension_scores(fitted), names)
+        if self.method == "equal":
+            parts = fitted.contributions(np.arange(fitted.study.table.n_rows))
+            return clustering.profiles(parts, self._names)
+        vectors = self.scoring_vectors
+        return clustering.profiles(fitted.project(vectors.to_numpy()), vectors.columns)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(self._fitted)
+
+    @cached_property
+    def clustering(self) -> Clustering:
+        return Clustering(self._fitted)
+
+    @table
+    def row_names(self) -> "pd.Series[Any] | None":
+        """By id, where the ids are codes and another column has the names that they stand for."""
+        return names_of_codes(self._fitted.study.dataset)
+
+    @property
+    def n_carried(self) -> int:
+        """The filled values that repeat the first or last known value of a unit's series."""
+        return count_carried(self._fitted.study)
 
     @table
     def contributions(self) -> pd.DataFrame:
@@ -307,7 +372,7 @@ class Analysis(ComponentTables):
     def notes(self) -> tuple[Note, ...]:
         """All that was assumed, left out or looks doubtful."""
         fitted = self._fitted
-        first = fitted.first_notes(may_gather=True)
+        first = [with_carried(n, fitted.study) for n in fitted.first_notes(may_gather=True)]
         doubtful = (*fitted.study.rows.notes(), *diagnostics(fitted, self, self.stages))
         notes = (*first, *(note.after(fitted.study.dataset.asked.given) for note in doubtful))
         if not self._is_labelled:
@@ -339,6 +404,10 @@ class Analysis(ComponentTables):
         """
         checks = {} if robustness is None else {"robustness": robustness.settings}
         return study_toml(self._fitted.study.dataset, folder, **checks)
+
+    @property
+    def component_names(self) -> tuple[str, ...]:
+        return self.spec.component_names
 
     @property
     def _stage(self) -> Stage:

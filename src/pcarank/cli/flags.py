@@ -171,10 +171,14 @@ study = _together(
         metavar="RULE",
         help="A number, a share, kaiser, elbow, parallel or all.  [default: 85%]",
     ),
+    click.option(
+        "--component-names", multiple=True, metavar="A,B,...", help="A name per kept component."
+    ),
     _choice("rotation", "Rotation of the kept components."),
     _choice("convention", "Whose details to follow."),
     _choice("missing", "What to do about missing values."),
     click.option("--group", metavar="C|cn-regions", help="The column that groups the rows."),
+    click.option("--clusters", type=int, metavar="N", help="Form N clusters by Ward's method."),
     click.option("--time", metavar="C", help="The period column of a panel."),
     click.option(
         "--rescale-dimensions/--no-rescale-dimensions",

@@ -7,7 +7,15 @@ import click
 
 from pcarank.spec import OPTIONS, Spec, load_spec
 
-_LISTS = ("columns", "exclude", "carry", "unscaled", "categorical", "grade_weights")
+_LISTS = (
+    "columns",
+    "exclude",
+    "carry",
+    "unscaled",
+    "categorical",
+    "grade_weights",
+    "component_names",
+)
 _MAPPINGS = ("per", "transform", "ordinal")
 
 

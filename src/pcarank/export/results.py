@@ -54,6 +54,10 @@ def write_json(
         names += ["levels"]
     if analysis.grade_cuts:
         names += ["grade_shares", "grade_profile"]
+    if analysis.spec.group is not None:
+        names += ["groups", "groups_total"]
+    if analysis.spec.clusters:
+        names += ["clusters"]
     if analysis.spec.dimensions:
         names += ["hierarchy", "dimension_weights", "weights_by_dimension"]
     document = {

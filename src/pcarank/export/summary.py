@@ -48,16 +48,21 @@ def summary(analysis: Analysis, lang: Lang, shown: int | None = None) -> Iterato
         weights = weights.sort_values("weight", ascending=False, kind="stable")
     yield grid("weights", weights, lang, shown)
     yield "\n".join(_formulas(analysis, lang))
-    yield ranking_grid(analysis.ranking, lang, shown)
+    yield ranking_grid(analysis.ranking, lang, shown, bool(spec.clusters))
+    if spec.group is not None:
+        yield _groups(analysis, lang, shown)
+    if spec.clusters:
+        yield grid("clusters", analysis.clusters, lang, shown, analysis.clusters.columns[2:])
     if analysis.n_periods > 1:
         changes = analysis.rank_changes
         yield grid("rank_changes", changes, lang, shown, changes.index.names)
 
 
-def ranking_grid(ranking: pd.DataFrame, lang: Lang, shown: int | None) -> Grid:
-    return _by_row(
-        "ranking", ranking, lang, shown, ranking.columns.difference(list(RANKING_COLUMNS))
-    )
+def ranking_grid(
+    ranking: pd.DataFrame, lang: Lang, shown: int | None, is_clustered: bool = False
+) -> Grid:
+    ours = [*RANKING_COLUMNS, *["cluster"] * is_clustered]
+    return _by_row("ranking", ranking, lang, shown, ranking.columns.difference(ours))
 
 
 def robustness_summary(robustness: Robustness, lang: Lang, shown: int | None) -> Iterator[Block]:
@@ -104,6 +109,16 @@ def _by_row(
     return grid(title, frame, lang, shown, typed, **params)
 
 
+def _groups(analysis: Analysis, lang: Lang, shown: int | None) -> Grid:
+    """Over all periods."""
+    grouping = analysis.grouping
+    groups, total = grouping.by_group(pooled=True), grouping.total(pooled=True)
+    title, between = cell_text(grouping.title(lang)), cell_text(total["between"].iloc[0], ".1%")
+    names = [*grouping.worded(groups.index, lang), say("summary.all_groups", lang)]
+    frame = pd.concat([groups, total[groups.columns]]).set_axis(pd.Index(names, name=title))
+    return grid("groups", frame, lang, shown, [title], group=title, between=between or "–")
+
+
 def _components(tables: ComponentTables, lang: Lang) -> Iterator[str]:
     p, adequacy = tables.n_components, tables.adequacy
     key = "summary.kept_rotated" if tables.is_rotated else "summary.kept"
@@ -131,7 +146,8 @@ def _formulas(analysis: Analysis, lang: Lang) -> Iterator[str]:
     if analysis.method in BLENDING_METHODS and not (analysis.spec.dimensions or is_minmax):
         letter = "F" if analysis.method == "composite" else "f"
         shares = analysis.component_weights
-        yield _sum(score, shares.tolist(), numbered(letter, len(shares)))
+        names = [f"{letter}({cell_text(name)})" for name in analysis.component_names]
+        yield _sum(score, shares.tolist(), names or numbered(letter, len(shares)))
     coefficients = analysis.coefficients
     terms = (f"{'u' if is_minmax else 'z'}({cell_text(name)})" for name in coefficients.index)
     if intercept := analysis.intercept:

@@ -124,6 +124,8 @@ class Spec:
     correlation: str = "pearson"
     grade_weights: tuple[Column, ...] = ()
     grade_labels: tuple[str, ...] = ()
+    component_names: tuple[str, ...] = ()
+    clusters: int | None = None
     labels: Mapping[Column, str] = field(default_factory=dict)
     units: Mapping[Column, str] = field(default_factory=dict)
     definitions: Mapping[Column, str] = field(default_factory=dict)
@@ -256,6 +258,15 @@ def _grades(option: str, value: Any) -> int | tuple[float, ...]:
     return tuple(sorted(map(float, cuts)))
 
 
+def _component_names(option: str, value: Any) -> tuple[str, ...]:
+    names = tuple(some_text(option, name) for name in (value if is_list(value) else [value]))
+    # These head the columns of `component_ranks`.
+    headings = [*names, *(f"{name}_rank" for name in names), "score", "rank"]
+    if len(set(headings)) < len(headings) or not all(map(str.strip, names)):
+        raise DataError("errors.component_names_clash")
+    return names
+
+
 def _header_row(option: str, value: Any) -> int | tuple[int, int]:
     if not is_list(value):
         return whole_number(option, value)
@@ -373,6 +384,8 @@ _CHECKS: dict[str, Any] = {
     "transform": _by_column(lambda key, value: one_of_any_case(key, value, TRANSFORMS)),
     "winsorize": _winsorize,
     **dict.fromkeys(_DESCRIPTIONS, _by_column(some_text)),
+    "component_names": _component_names,
+    "clusters": lambda key, value: whole_number(key, value, least=2),
     "dimensions": checked_dimensions,
     "dimension_weights": _dimension_weights,
     "sheet": _sheets,

@@ -1,0 +1,27 @@
+"""The rows' scores and ranks on each kept component."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcarank.analysis.fitted import Fitted
+from pcarank.model.ranking import ranking_order
+
+
+def component_ranks(fitted: Fitted, vectors: pd.DataFrame, ranking: pd.DataFrame) -> pd.DataFrame:
+    """The scores are Z times `vectors`."""
+    study, order = fitted.study, fitted.order_and_ranks[0]
+    columns: dict[str, Any] = {}
+    for name, scores in zip(vectors.columns, fitted.project(vectors.to_numpy()).T, strict=True):
+        tolerance = float(fitted.z.tie_tolerance(vectors[name].to_numpy())[0])
+        own_order, own_ranks = ranking_order(scores, study.rows, study.blank, tolerance)
+        ranks = np.zeros(len(scores), np.int64)
+        ranks[own_order[: len(own_ranks)]] = own_ranks
+        ranks = ranks[order]
+        columns[name] = scores[order]
+        columns[f"{name}_rank"] = (
+            ranks if ranks.all() else pd.arrays.IntegerArray(ranks, ranks == 0)
+        )
+    columns |= {"score": ranking["score"].array, "rank": ranking["rank"].array}
+    return pd.DataFrame(columns, ranking.index)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -94,13 +95,44 @@ def test_settings_in_the_page_give_the_same_ranking(rivers):
     pd.testing.assert_frame_equal(pcarank.evaluate(RIVERS, **options).ranking, rivers.ranking)
 
 
-@pytest.mark.parametrize(("file_format", "head", "tail"), [("docx", 50, 20), ("html", 500, 100)])
-def test_a_long_ranking_shows_its_ends(file_format, head, tail):
+def test_a_long_ranking_shows_its_ends_in_word():
     result = pcarank.evaluate(correlated(3000, 3))
-    document = opened(result, file_format)
+    document = opened(result, "docx")
     names = [row[0] for row in rows_of(document, "Scores and ranks")]
-    assert names == [*result.ranking.index[:head], "…", *result.ranking.index[-tail:]]
-    assert "For the whole ranking, save the result as .csv or .xlsx." in text_of(document)
+    assert names == [*result.ranking.index[:50], "…", *result.ranking.index[-20:]]
+    assert "The whole ranking is in the Excel version of this report." in text_of(document)
+
+
+@pytest.mark.parametrize("file_format", ["html", "docx"])
+def test_the_indicator_system_has_merged_levels_and_units(file_format):
+    dimensions = {"A": {"A1": ["x0", "x1"], "A2": ["x2"]}, "B": {"B1": ["x3", "x4", "x5"]}}
+    result = pcarank.evaluate(correlated(), dimensions=dimensions, units={"x1": "kg"})
+    document = opened(result, file_format)
+    if file_format == "html":
+        cells = document.find_class("merged")[0].xpath(".//td[@rowspan]")
+        spans = {cell.text_content(): int(cell.get("rowspan")) for cell in cells}
+    else:
+        table = next(t for t in document.tables if t.cell(0, 0).text == "Level 1")
+        # python-docx gives each row of a merged cell that cell's text.
+        spans = Counter(cell.text for row in table.rows[1:] for cell in row.cells[:2])
+        assert len(table._tbl.xpath(".//w:vMerge[not(@w:val)]")) == 7
+    assert spans == {"A": 3, "A1": 2, "A2": 1, "B": 3, "B1": 3}
+    assert rows_of(document, "Indicator system")[1][-4:] == [
+        "x1",
+        "kg",
+        "benefit",
+        f"{result.weights['x1']:.4f}",
+    ]
+
+
+@pytest.mark.parametrize("file_format", ["html", "docx"])
+def test_long_names_that_differ_at_the_end_stay_distinct(file_format):
+    frame = correlated(8, 3).add_prefix("indicator " * 20).add_prefix("region " * 30, axis=0)
+    result = pcarank.evaluate(frame)
+    document = opened(result, file_format)
+    assert len({row[0] for row in rows_of(document, "Scores and ranks")}) == 8
+    assert f"{result.ranking.index[0][-9:]}, with a score of" in text_of(document)
+    assert f"{result.weights.idxmax()[-9:]}” ({result.weights.max():.4f})" in text_of(document)
 
 
 def test_a_workbook_holds_every_row_across_its_pieces(monkeypatch):

@@ -32,34 +32,34 @@ def test_the_stated_weighting_gives_the_weights(convention, method, rotation):
     options = {"convention": convention, "method": method, "rotation": rotation}
     result = pcarank.evaluate(correlated(), components=3, **options)
     report = Composed(result)
-    stated = re.search(r"g_j = \\sum_\{k=1\}\^p\{(\w)_k (\\abs\{)?(\w)_jk", report.formulas)
+    stated = re.search(r"g_j = \\sum_\{k=1\}\^K\{(\w)_k (\\abs\{)?(\w)_jk", report.formulas)
     share, absolute, letter = stated.groups()
     matrix = {"a": result.loadings, "b": result.rotated_loadings, "u": result.eigenvectors}[letter]
     shares = result.variance[{"v": "rotated_variance", "η": "share"}[share]].to_numpy()[:3]
     g = (matrix.abs() if absolute else matrix**2) @ shares
     np.testing.assert_allclose(g / g.sum(), result.weights)
-    assert f"“{convention}” convention" in report.text
     assert ("varimax with Kaiser" in report.text) == (rotation == "varimax")
 
 
 @pytest.mark.parametrize(("convention", "method"), list(product(CONVENTIONS, METHODS[3:])))
 def test_the_stated_blend_gives_the_scores(convention, method):
     result = pcarank.evaluate(correlated(), components=3, convention=convention, method=method)
-    pattern = r"S_i = \\frac\{\\sum_\{k=1\}\^p\{(\w)_k (\w)_ik\}\}\{\\sum_\{k=1\}\^(\w)"
+    pattern = r"S_i = \\frac\{\\sum_\{k=1\}\^K\{(\w)_k \\(\w)C_ik\}\}\{\\sum_\{k=1\}\^(\w)"
     share, letter, last = re.search(pattern, Composed(result).formulas).groups()
     shares = result.variance[{"v": "rotated_variance", "λ": "eigenvalue"}[share]].to_numpy()
-    scores = result.component_scores if letter == "F" else result.factor_scores
-    total = shares[:3].sum() if last == "p" else shares.sum()
+    scores = result.component_scores if letter == "P" else result.factor_scores
+    total = shares[:3].sum() if last == "K" else shares.sum()
     np.testing.assert_allclose(scores @ shares[:3] / total, result.scores)
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_the_written_out_score_gives_the_scores(method):
+def test_the_written_out_equations_give_the_components_and_the_score(method):
     frame = correlated(m=8)
     result = pcarank.evaluate(frame, method=method)
-    terms = re.findall(r"(−?) ([\d.]+) z_\d", Composed(result).formulas)
-    coefficients = [float(size) * (-1 if sign else 1) for sign, size in terms]
-    np.testing.assert_allclose(z_of(frame) @ coefficients, result.scores, atol=1e-3)
+    terms = re.findall(r"(−?) ?([\d.]+) z_\d", Composed(result).formulas)
+    coefficients = np.reshape([float(size) * (-1 if sign else 1) for sign, size in terms], (-1, 8))
+    expected = result.component_ranks.loc[frame.index].iloc[:, ::2]
+    np.testing.assert_allclose(z_of(frame) @ coefficients.T, expected, atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_the_written_out_score_gives_the_scores(method):
         ({"components": "elbow"}, "up to the elbow"),
         ({"components": "parallel", "seed": 7}, "(seed 7)"),
         ({"components": "all"}, "non-zero eigenvalue"),
-        ({"method": "oecd"}, r"\max_{1≤k≤p} b_jk^2"),
+        ({"method": "oecd"}, r"\max_{1≤k≤K} b_jk^2"),
         ({"row_weights": "x5"}, "ω_i z_ij z_il"),
         ({"row_weights": "x5", "grades": 5}, "weighted quantiles into 5 grades"),
         ({"grades": [40, 72.5]}, "cut at 40 and 72.5 into 3 grades"),

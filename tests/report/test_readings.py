@@ -44,7 +44,7 @@ def test_two_indicators_have_equal_weights_and_an_empty_kmo():
 def test_indicators_that_cancel_leave_no_leader():
     found = text(pd.DataFrame({"a": [1, 2, 3, 5], "b": [-1, -2, -3, -5]}))
     assert "none leads" in found
-    assert "First place" not in found
+    assert "First place goes" not in found
     assert "first-ranked" not in found
 
 

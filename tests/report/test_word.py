@@ -15,7 +15,7 @@ import pcarank
 ORDERS = {
     "pPr": "pStyle keepNext keepLines widowControl numPr shd spacing ind"
     " contextualSpacing jc outlineLvl",
-    "rPr": "nor rFonts b i noProof sz lang",
+    "rPr": "nor rFonts b i noProof sz vertAlign lang",
     "tblPr": "tblStyle tblW jc tblBorders tblLayout tblCellMar",
     "tcPr": "tcW gridSpan vMerge tcBorders vAlign",
     "tbl": "tblPr tblGrid tr",
@@ -67,7 +67,7 @@ def test_chinese_document_has_fonts_equations_figures_and_live_references(rivers
     document = opened(rivers, "docx", "zh")
     body = document.element
     assert set(document.styles.element.xpath("//w:rFonts/@w:eastAsia")) == {"宋体", "黑体"}
-    assert len(body.xpath("//m:oMathPara")) == 11
+    assert len(body.xpath("//m:oMathPara")) == 15
     assert body.xpath("//m:nary/m:e/m:d/m:e/m:sSub")
     captions = [p.text for p in document.paragraphs if p.style.name == "Caption"]
     assert {"表 4  KMO和巴特利特检验", "图 2  碎石图"} <= set(captions)

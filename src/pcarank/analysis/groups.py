@@ -10,7 +10,7 @@ from pcarank.core.groups import between_share, group_statistics
 from pcarank.messages import Lang, say
 from pcarank.messages.errors import DataError
 from pcarank.spec import CN_REGIONS
-from pcarank.support.arrays import Ints
+from pcarank.support.arrays import Ints, Names
 from pcarank.support.writing import label_text
 
 _REGION_WORDS = ("region", "region_east", "region_central", "region_west", "region_northeast")
@@ -56,10 +56,10 @@ class Grouping:
         found["between"] = [self._between(period_of == period) for period in periods]
         return found.set_axis(pd.Index(["all"]) if panel is None else panel.periods[periods])
 
-    def of_ranking(self) -> "pd.Series[Any]":
+    def of_ranking(self, lang: Lang) -> Names:
         """Each row's group, in the ranking's order."""
         numbers = self._group_of_any[self._fitted.order_and_ranks[0]]
-        return pd.Series(np.array([*self._names, None], object)[numbers], dtype=object)
+        return np.array([*self.worded(self._names, lang), ""], object)[numbers]
 
     def title(self, lang: Lang) -> str:
         return self.worded([self._names.name], lang)[0]

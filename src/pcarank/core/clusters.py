@@ -30,5 +30,4 @@ def count_distinct(points: Floats) -> int:
 
 
 def _rounded(points: Floats) -> Floats:
-    rounded: Floats = np.round(points / (np.abs(points).max() or 1), 9)
-    return rounded
+    return (points / (float(np.abs(points).max()) or 1.0)).round(9)

@@ -9,7 +9,7 @@ import numpy as np
 from pcarank.export.tables import Column, Grid, Style
 from pcarank.messages import printable
 from pcarank.support.arrays import Floats
-from pcarank.support.writing import label_text, shortened
+from pcarank.support.writing import label_text
 
 LONGEST_CELL = 120
 UNBROKEN_ROWS = 14
@@ -35,7 +35,15 @@ def encodable(text: str) -> str:
 def label(value: object, longest: int = LONGEST_CELL) -> str:
     """A user's name for something, on one line and of bounded length."""
     text = label_text(value)
-    return shortened(text if text.isprintable() else encodable(printable(text)), longest)
+    return abridged(text if text.isprintable() else encodable(printable(text)), longest)
+
+
+def abridged(text: str, longest: int) -> str:
+    """Without its middle, since long names often differ only at the end."""
+    if len(text) <= longest:
+        return text
+    tail = 2 * longest // 5
+    return f"{text[: longest - tail - 1]}…{text[-tail:]}"
 
 
 def number(value: float, style: Style) -> str:
@@ -55,7 +63,11 @@ def texts(column: Column) -> list[str]:
     if column.style in (Style.TEXT, Style.PREFORMATTED):
         return [label(value) for value in column.values.tolist()]
     style = shown_style(column.values, column.style)
-    return [number(value, style) for value in column.values.tolist()]
+    if style in (Style.MEASURE, Style.P_VALUE, Style.CHANGE) or largest(column.values) >= _LARGE:
+        return [number(value, style) for value in column.values.tolist()]
+    # No value is a special case, and a ranking may have 100,000 of them.
+    lines = (f"{{:{_FORMATS[style]}}}\n" * len(column.values)).format(*column.values.tolist())
+    return lines.replace("nan%", "").replace("nan", "").replace("-", "−").split("\n")[:-1]
 
 
 def shown_style(values: Floats, style: Style) -> Style:
@@ -76,17 +88,26 @@ def needs_exponents(values: Floats) -> bool:
 
 def text_columns(table: Grid) -> list[list[tuple[str, bool]]]:
     """Each cell's text and whether it is bold, with a row of dots where rows were left out."""
-    found, repeats = [], np.ones(max(table.n_rows - 1, 0), bool)
-    for place, column in enumerate(table.columns):
+    found = []
+    for column in table.columns:
         strong = [False] * table.n_rows if column.strong is None else column.strong.tolist()
         cells = list(zip(texts(column), strong, strict=True))
-        if place < table.spanned:
-            repeats &= column.values[1:] == column.values[:-1]
-            for row in np.flatnonzero(repeats) + 1:
-                cells[row] = ("", False)
         if table.cut is not None:
             cells.insert(table.cut, ("…", False))
         found.append(cells)
+    return found
+
+
+def row_spans(table: Grid) -> list[list[int]]:
+    """For each merged column, the rows that a cell of `text_columns` covers: 0 if it is covered."""
+    found, starts = [], np.zeros(table.n_rows, bool)
+    starts[[0, table.cut or 0]] = True
+    for column in table.columns[: table.spanned]:
+        shown = np.array(texts(column), object)
+        starts[1:] |= shown[1:] != shown[:-1]
+        spans = np.zeros(table.n_rows, np.intp)
+        spans[starts] = np.diff(np.flatnonzero(starts), append=table.n_rows)
+        found.append((spans if table.cut is None else np.insert(spans, table.cut, 1)).tolist())
     return found
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
-from pcarank.export.cells import text_columns
+from pcarank.export.cells import abridged, text_columns
 from pcarank.export.markup import html_table
 from pcarank.export.tables import Grid, Style, text_column
 from pcarank.messages import Lang, printable, say
-from pcarank.support.writing import label_text, shortened
+from pcarank.support.writing import label_text
 
 _WHOLE_UP_TO, _SHOWN_OF_LONGER = 40, 20
 _WIDEST_CELL = 44
@@ -89,7 +89,7 @@ def cell_text(value: Any, style: str = "") -> str:
         return "✓" if value else ""
     if isinstance(value, float) and style and value == value:
         return format(value, style if abs(value) < 1e9 else ".3e")
-    return shortened(printable(label_text(value)), _WIDEST_CELL)
+    return abridged(printable(label_text(value)), _WIDEST_CELL)
 
 
 def _aligned(table: Grid) -> str:

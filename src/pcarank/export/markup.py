@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from pcarank.export.cells import header_groups, text_columns
+from pcarank.export.cells import header_groups, row_spans, text_columns
 from pcarank.export.tables import Column, Grid, Style
 
 _TEXT = ' class="text" style="text-align:left"'
@@ -39,6 +39,14 @@ def _rows(table: Grid) -> Iterator[str]:
         is_text = column.style is Style.TEXT
         usual = f"<td{_TEXT}><span>%s</span></td>" if is_text else "<td>%s</td>"
         columns.append([("<td><b>%s</b></td>" if b else usual) % escape(text) for text, b in cells])
+    merged = row_spans(table)
+    for column_cells, spans in zip(columns, merged, strict=False):
+        column_cells[:] = [
+            f'<td rowspan="{span}"{cell.removeprefix("<td")}' if span else ""
+            for cell, span in zip(column_cells, spans, strict=True)
+        ]
     for place, row in enumerate(zip(*columns, strict=True)):
         opening = '<tr class="cut">' if place == table.cut else "<tr>"
+        if merged and place and merged[-1][place]:
+            opening = '<tr class="ruled">'
         yield f"{opening}{''.join(row)}</tr>\n"

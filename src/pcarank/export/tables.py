@@ -46,7 +46,7 @@ class Grid:
     cut: int | None = None
     """The row before which others were left out."""
     spanned: int = 0
-    """How many leading columns show a cell only where it, or one to its left, changes."""
+    """How many leading columns merge their cells until one, or one to its left, changes."""
 
     @property
     def n_rows(self) -> int:

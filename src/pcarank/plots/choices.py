@@ -16,6 +16,7 @@ from pcarank.support.arrays import Bools, Floats, Ints
 from pcarank.support.writing import label_text
 
 MOST_NAMED = 100
+_ENDS_ON_A_SHORT_PAGE = 10
 _MOST_SEARCHED_FOR_A_HINT = 5000
 
 
@@ -70,6 +71,7 @@ class RowChoice:
             top, bottom = how_many("top", self.top, 0, 0), how_many("bottom", self.bottom, 0, 0)
             if not top and not bottom:
                 fits = len(ranked) <= min(all_up_to, sheet.row_capacity)
+                ends = min(ends, _ENDS_ON_A_SHORT_PAGE) if sheet.is_short else ends
                 top = bottom = len(ranked) if fits else min(ends, (sheet.row_capacity - 1) // 2)
             positions = at_ends(len(ranked), top, bottom)
             cut = top if top and bottom and len(positions) < len(ranked) else None
@@ -81,9 +83,8 @@ class RowChoice:
             total = len(ranked) if period is not None else int(analysis.scores.count())
             remarks.append(sheet.say("some_rows", shown=len(positions), total=total))
         remark = sheet.say("separator").join(remarks)
-        return Picked(
-            ranked[positions], [*map(shown_label, units)], shown["rank"].tolist(), remark, cut
-        )
+        names = unit_names(analysis, units)
+        return Picked(ranked[positions], names, shown["rank"].tolist(), remark, cut)
 
     def positions_in_period(self, table: pd.DataFrame, analysis: Analysis) -> Ints:
         return self._in_period(table, analysis)[0]
@@ -128,7 +129,8 @@ def find_rows(wanted: Any, index: "pd.Index[Any]", is_panel: bool = False) -> In
 def find_components(wanted: Any, names: Sequence[str]) -> list[int]:
     """The positions of components given by number, from 1, or by name."""
     known = {key: at for at, name in enumerate(names) for key in (str(at + 1), name)}
-    keys = [str(component).upper() for component in _listed("components", wanted)]
+    typed = map(str, _listed("components", wanted))
+    keys = [key if key in known else key.upper() for key in typed]
     for key in keys:
         if key not in known:
             raise DataError("figures.unknown_component", component=key, known=list(names))
@@ -159,6 +161,15 @@ def how_many(option: str, value: int | None, default: int, least: int = 1) -> in
 
 def shown_label(label: object) -> str:
     return label_text(label, blank="–")
+
+
+def unit_names(analysis: Analysis, labels: "pd.Index[Any]") -> list[str]:
+    """Of units, or of units in periods. A code has its name before it."""
+    texts = [shown_label(label) for label in labels]
+    if (named := analysis.row_names) is None:
+        return texts
+    names = named.reindex(labels.get_level_values(0))
+    return [f"{label_text(name)} {text}".lstrip() for name, text in zip(names, texts, strict=True)]
 
 
 def check_count(count: int, limit: int = MOST_NAMED) -> int:

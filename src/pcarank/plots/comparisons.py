@@ -9,11 +9,18 @@ from matplotlib.collections import LineCollection
 
 from pcarank.analysis import Analysis
 from pcarank.messages.errors import DataError
-from pcarank.plots.choices import RowChoice, at_ends, check_count, find_rows, shown_label
+from pcarank.plots.choices import (
+    RowChoice,
+    at_ends,
+    check_count,
+    find_rows,
+    shown_label,
+    unit_names,
+)
 from pcarank.plots.labels import spread
 from pcarank.plots.lettering import LINE, SIZE, SMALL, all_fitted, fitted, widest
 from pcarank.plots.sheet import GAP, MOST_IN_LEGEND, Sheet
-from pcarank.plots.style import GREY, PALE, PALETTE
+from pcarank.plots.style import GREY, MARKERS, PALE, PALETTE
 from pcarank.plots.ticks import counting_ticks
 from pcarank.spec.checks import one_of
 from pcarank.support.arrays import Floats
@@ -21,7 +28,6 @@ from pcarank.support.arrays import Floats
 _MOST_GREY_ROWS = 100
 _ALL_NAMED_UP_TO = 40
 _GREY_LINE = "#b3b8bf"
-_MARKERS = "osD^vPX"
 _LEADER = 22
 
 
@@ -58,9 +64,9 @@ def trend(sheet: Sheet, analysis: Analysis, *, rows: Any = None, of: str = "scor
     sheet.y_values(sheet.say("rank" if by_rank else "score"), *limits, whole=by_rank)
     if by_rank:
         ax.set_yticks(counting_ticks(ax.yaxis))
-    names = all_fitted(map(shown_label, table.index[named]), 0.55 * sheet.name_width, SMALL)
+    names = all_fitted(unit_names(analysis, table.index[named]), 0.55 * sheet.name_width, SMALL)
     sheet.reserved += _LEADER + GAP + widest(names, SMALL)
-    _name_periods(sheet, all_fitted(map(shown_label, table.columns), 90))
+    name_periods(sheet, all_fitted(map(shown_label, table.columns), 90))
     _name_line_ends(sheet, values[named], names, [colours.get(at) for at in named.tolist()], pitch)
     sheet.x_title(fitted(analysis.time, sheet.width))
     if band is not None:
@@ -84,7 +90,7 @@ def profile(sheet: Sheet, analysis: Analysis, choice: RowChoice) -> None:
     sheet.row_guides(y)
 
     handles: list[Artist] = []
-    for row, colour, marker in zip(values[picked.positions], cycle(PALETTE), cycle(_MARKERS)):
+    for row, colour, marker in zip(values[picked.positions], cycle(PALETTE), cycle(MARKERS)):
         handles += ax.plot(row, y, c=colour, marker=marker, ms=5.5, mec="w", mew=0.5, zorder=3)
     names = picked.names(sheet, min(170, 0.8 * sheet.width))
     if len(peers) > _MOST_GREY_ROWS:
@@ -110,7 +116,7 @@ def _grey_lines(sheet: Sheet, values: Floats) -> None:
     sheet.ax.plot(x, broken, ".-", color=_GREY_LINE, lw=0.6, ms=3, mew=0, markevery=alone, zorder=1)
 
 
-def _name_periods(sheet: Sheet, names: list[str]) -> None:
+def name_periods(sheet: Sheet, names: list[str]) -> None:
     sheet.x_values(-0.02 * len(names), len(names) - 1 + 0.01 * len(names))
     step = int((widest(names) + SIZE) * len(names) / sheet.width) + 1
     ticks = range((len(names) - 1) % step, len(names), step)

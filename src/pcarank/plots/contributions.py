@@ -28,7 +28,7 @@ def contributions(
         raise DataError("figures.no_dimensions")
     varying = ~analysis.indicators["constant"].to_numpy()
     stacks = (len(analysis.spec.dimensions) if by_dimension else varying.sum()) <= len(PALETTE)
-    all_up_to, ends = (35, 10) if stacks else (10, 5)
+    all_up_to, ends = (22 if sheet.is_short else 35, 10) if stacks else (10, 5)
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to, ends)
     parts = analysis.contributions_at(picked.positions.tolist()).T[varying]
     if by_dimension:

@@ -76,7 +76,7 @@ def correlation(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> 
     numbers = [str(at + 1) for at in range(len(names))]
     pitch = min(30 if numbered else pitch, max(340 / len(names), 8))
     sheet.name_rows(names, pitch, [f" ({at})" for at in numbers] if numbered else None, narrow=True)
-    sheet.ask_for(width=sheet.height)
+    sheet.ask_for(width=max(pitch, 22) * len(names) if sheet.is_short else sheet.height)
     heat_map(
         sheet,
         values,

@@ -11,8 +11,10 @@ from pcarank.plots.bars import intervals, ranking, weights
 from pcarank.plots.choices import RowChoice
 from pcarank.plots.comparisons import profile, trend
 from pcarank.plots.contributions import contributions
+from pcarank.plots.dendrogram import dendrogram
+from pcarank.plots.fallback import complete_fonts
+from pcarank.plots.groups import groups
 from pcarank.plots.heatmaps import correlation, loadings
-from pcarank.plots.lettering import complete_fonts
 from pcarank.plots.scatter import biplot, scores
 from pcarank.plots.scree import scree
 from pcarank.plots.sensitivity import sensitivity
@@ -30,6 +32,8 @@ _PAINTERS: Mapping[str, Callable[..., None]] = {
     "contributions": contributions,
     "trend": trend,
     "profile": profile,
+    "groups": groups,
+    "dendrogram": dendrogram,
     "intervals": intervals,
     "sensitivity": sensitivity,
 }
@@ -46,6 +50,8 @@ def figure_kinds(analysis: Analysis, with_intervals: bool = False) -> list[str]:
         "trend": analysis.n_periods > 1,
         "profile": bool(analysis.spec.dimensions),
         **dict.fromkeys(OF_ROBUSTNESS, with_intervals),
+        "groups": analysis.spec.group is not None and analysis.grouping.n_groups > 0,
+        "dendrogram": analysis.spec.clusters is not None,
     }
     return [kind for kind in KINDS if applies.get(kind, True)]
 
@@ -67,5 +73,5 @@ def paint(sheet: Sheet, analysis: Analysis, kind: str, options: Mapping[str, Any
     if "choice" in signature(_PAINTERS[kind]).parameters:
         options["choice"] = RowChoice(*(options.pop(name, None) for name in _ROW_OPTIONS))
     _PAINTERS[kind](sheet, analysis, **options)
-    complete_fonts(sheet.ax)
+    sheet.undrawn = complete_fonts(sheet.ax)
     sheet.place_legend()

@@ -1,14 +1,12 @@
 """The bundled font, and text measured and cut to fit without a renderer."""
 
 import math
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
@@ -24,18 +22,6 @@ SIZE, SMALL, SMALLEST = 8.0, 7.0, 5.0
 LINE = 1.12
 """The height of a line of text, in ems."""
 
-_FOR_OTHER_SCRIPTS = (
-    "DejaVu Sans",
-    "Noto Sans CJK SC",
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "Leelawadee UI",
-    "Arial Unicode MS",
-    "Noto Sans Thai",
-    "Noto Sans Devanagari",
-)
 # A line may break after a space or a Chinese character, but not before closing punctuation.
 _BREAK = re.compile(r"(?<=[ _/\u4e00-\u9fff，、）])(?![），、])")
 
@@ -44,20 +30,6 @@ def register_font() -> None:
     """Make the font known under its own name, so that it is there when a user saves later."""
     if all(font.name != FAMILY for font in reversed(fontManager.ttflist)):
         fontManager.addfont(FONT_FILE)
-
-
-def complete_fonts(ax: Axes) -> None:
-    """Let text with characters that the bundled font lacks borrow from installed fonts."""
-    for text in ax.findobj(Text):
-        if text.get_fontfamily() != [FAMILY]:
-            continue
-        if not covers(text.get_text()):
-            installed = set(fontManager.get_font_names())
-            text.set_fontfamily([FAMILY, *(f for f in _FOR_OTHER_SCRIPTS if f in installed)])
-        # With this set, matplotlib finds no added font by its name. Otherwise the name is better
-        # than the file, which would defeat a user's `set_fontfamily`.
-        if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):
-            text.get_fontproperties().set_file(FONT_FILE)
 
 
 def prefer_common_font(figure: Figure) -> None:

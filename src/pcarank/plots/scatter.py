@@ -19,10 +19,18 @@ from pcarank.plots.choices import (
     find_rows,
     how_many,
     largest,
-    shown_label,
+    unit_names,
 )
 from pcarank.plots.labels import PointLabels
-from pcarank.plots.lettering import SMALL, all_fitted, decimals_for, number, widest, width_of
+from pcarank.plots.lettering import (
+    SMALL,
+    all_fitted,
+    decimals_for,
+    fitted,
+    number,
+    widest,
+    width_of,
+)
 from pcarank.plots.sheet import MOST_IN_LEGEND, Sheet
 from pcarank.plots.style import BLUE, DENSITY, PALE, RED, SEQUENTIAL, THIN
 from pcarank.spec.checks import flag
@@ -55,11 +63,11 @@ def scores(
     analysis: Analysis,
     *,
     components: Any = None,
-    rotated: bool = False,
+    rotated: bool | None = None,
     rows: Any = None,
     labels: int | None = None,
 ) -> None:
-    plane = _plane(sheet, analysis, components, flag("rotated", rotated), standardised=False)
+    plane = _plane(sheet, analysis, components, rotated, standardised=False)
     named, names = _named_rows(analysis, plane, rows, labels, _ALL_NAMED_UP_TO, otherwise=20)
     sheet.ask_for(height=230 if plane.is_line else 300)
     points, marks = _draw_rows(sheet, plane, named, np.zeros((1, 2)))
@@ -72,13 +80,13 @@ def biplot(
     analysis: Analysis,
     *,
     components: Any = None,
-    rotated: bool = False,
+    rotated: bool | None = None,
     rows: Any = None,
     labels: int | None = None,
     top: int | None = None,
 ) -> None:
     ax = sheet.ax
-    plane = _plane(sheet, analysis, components, flag("rotated", rotated), standardised=True)
+    plane = _plane(sheet, analysis, components, rotated, standardised=True)
     named, row_names = _named_rows(analysis, plane, rows, labels, all_up_to=35, otherwise=10)
     lengths = np.linalg.norm(plane.loadings.to_numpy(), axis=1)
     varying = int((~analysis.indicators["constant"]).sum())
@@ -130,8 +138,10 @@ def biplot(
 
 
 def _plane(
-    sheet: Sheet, analysis: Analysis, components: Any, rotated: bool, standardised: bool
+    sheet: Sheet, analysis: Analysis, components: Any, rotated: bool | None, standardised: bool
 ) -> _Plane:
+    """By default, the rotated components only if the user has named them."""
+    rotated = bool(analysis.component_names) if rotated is None else flag("rotated", rotated)
     rotated = rotated and analysis.is_rotated
     table = analysis.factor_scores if rotated else analysis.component_scores
     names = table.columns.tolist()
@@ -146,7 +156,11 @@ def _plane(
     if standardised and not rotated:
         values /= variance[["sd"]].to_numpy()
     titles = [
-        sheet.say("standardised_axis" if standardised else "axis", name=names[at], share=share)
+        sheet.say(
+            "standardised_axis" if standardised else "axis",
+            name=fitted(names[at], _WIDEST_LABEL),
+            share=share,
+        )
         for at, share in zip(pair, variance["rotated_share" if rotated else "share"], strict=True)
     ]
     loadings = analysis.rotated_loadings if rotated else analysis.loadings
@@ -175,7 +189,7 @@ def _named_rows(
         if once_each:
             named = named[~index[plane.rows[named]].get_level_values(0).duplicated()]
         named = named[:wanted]
-    return named, all_fitted(map(shown_label, index[plane.rows[named]]), _WIDEST_LABEL, SMALL)
+    return named, all_fitted(unit_names(analysis, index[plane.rows[named]]), _WIDEST_LABEL, SMALL)
 
 
 def _draw_rows(

@@ -35,17 +35,24 @@ MOST_IN_LEGEND = 16
 _MOST_FITTINGS = 4
 _WIDEST_NAME = 190.0
 _Y_AXIS_WIDTH = 32.0
-_TALLEST_PLOT = PAGE_HEIGHT - 51
+_X_AXIS_HEIGHT = 51.0
+_TIGHTEST_ROW_ON_A_SHORT_PAGE = 7.6
 _LEGEND_HANDLE, _LEGEND_PAD, _LEGEND_COLUMN_GAP, _LEGEND_ROW_GAP = 1.6, 0.5, 1.4, 0.4
 
 
 class Sheet:
-    def __init__(self, ax: Axes, lang: Lang, *, resizable: bool, ink: Any = INK) -> None:
+    def __init__(
+        self, ax: Axes, lang: Lang, *, resizable: bool, ink: Any = INK, page: float = PAGE_HEIGHT
+    ) -> None:
+        """`page` is the height that the whole figure may take."""
         self.ax, self.lang, self.ink, self._resizable = ax, lang, ink, resizable
         self._wanted_width, self.height = PAGE_WIDTH, 250.0
         if not resizable:
             self._wanted_width, self.height = np.multiply(ax.bbox.size, 72 / ax.figure.dpi)
-        self._tallest = _TALLEST_PLOT if resizable else self.height
+        self._page, self._tallest = page, page - _X_AXIS_HEIGHT if resizable else self.height
+        self.height = min(self.height, self._tallest)
+        self.undrawn: set[str] = set()
+        """The characters that no font has."""
         self.reserved = 3 * EDGE
         """The width of what stands beside the plot, so that text is cut to what is left."""
         self.row_size = SIZE
@@ -67,7 +74,12 @@ class Sheet:
     @property
     def row_capacity(self) -> int:
         """How many rows can each have a legible name."""
-        return max(3, int(self._tallest / (SMALLEST * LINE)))
+        pitch = _TIGHTEST_ROW_ON_A_SHORT_PAGE if self.is_short else SMALLEST * LINE
+        return max(3, int(self._tallest / pitch))
+
+    @property
+    def is_short(self) -> bool:
+        return self._page < PAGE_HEIGHT
 
     @property
     def name_width(self) -> float:
@@ -113,7 +125,7 @@ class Sheet:
         """Columns 0, 1, ... by their names, or these `stacked` on two lines, if those fit side by
         side; else by their names turned upright."""
         count, pitch = len(names), self.width / len(names)
-        labels = all_fitted(names, 130)
+        labels = all_fitted(names, 110 if self.is_short else 130)
         size, step = min(SIZE, 0.88 * pitch / max(widest(stacked or labels, 1), 1)), 1
         upright = size < SMALLEST + 0.5
         if upright:
@@ -219,7 +231,7 @@ class Sheet:
 
     def fit_figure(self, figure: Figure) -> None:
         """Size a figure that holds nothing else around its plot, which shrinks to fit a page."""
-        plot, page = np.array([self.width, self.height]), np.array([PAGE_WIDTH, PAGE_HEIGHT])
+        plot, page = np.array([self.width, self.height]), np.array([PAGE_WIDTH, self._page])
         self.ax.set_position((0, 0, 1, 1))
         for _ in range(_MOST_FITTINGS):
             figure.set_size_inches(*plot / 72)

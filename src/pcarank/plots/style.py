@@ -13,6 +13,7 @@ from pcarank.plots.lettering import FAMILY, SIZE, register_font
 # After Okabe and Ito, and Paul Tol: told apart with any common colour blindness.
 BLUE, RED = "#0072b2", "#d55e00"
 PALETTE = (BLUE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", RED, "#332288", "#999933")
+MARKERS = "osD^vPX"
 INK, GREY, PALE = "#222222", "#767676", "#cfd3d8"
 DIVERGING = LinearSegmentedColormap.from_list(
     "diverging", ["#a63f00", "#eda66b", "#f7f7f7", "#7fb4d8", "#08508c"], N=255

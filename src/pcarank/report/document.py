@@ -30,7 +30,17 @@ class Reference:
         return f"{self.word} {self.number}"
 
 
-Span = str | Math | Reference
+@dataclass(frozen=True)
+class Citation:
+    """A work's number in the list of references."""
+
+    number: int
+
+    def __str__(self) -> str:
+        return f"[{self.number}]"
+
+
+Span = str | Math | Reference | Citation
 Prose = Sequence[Span]
 
 
@@ -74,7 +84,8 @@ class Figure:
     reference: Reference
     title: str
     note: Prose
-    draw: Callable[[Literal["png", "svg"]], bytes]
+    draw: Callable[..., bytes]
+    """Takes the format, and the keywords of `pcarank.plots.render`."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +93,13 @@ class Code:
     text: str
 
 
-Block = Heading | Paragraph | Bullets | Equation | Table | Figure | Code
+@dataclass(frozen=True)
+class Bibliography:
+    works: Sequence[str]
+    """In the order of their numbers."""
+
+
+Block = Heading | Paragraph | Bullets | Equation | Table | Figure | Code | Bibliography
 
 
 @dataclass(frozen=True)

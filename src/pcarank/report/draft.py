@@ -23,7 +23,7 @@ from pcarank.report.document import (
     Reference,
     Table,
 )
-from pcarank.report.wording import phrases, prose, term, words
+from pcarank.report.wording import Writer, phrases, term
 from pcarank.robustness import Robustness
 from pcarank.support.arrays import Bools, Ints
 
@@ -41,13 +41,26 @@ class SizeLimits:
     columns: int
     """Components, periods or dimensions."""
     correlations: int
+    ranking_rows: int = 0
+    """The ranking's own limit, where that is higher."""
     is_workbook: bool = False
     """A workbook has no figures, and has the tables that are for further work, not for reading."""
+
+    def most_rows(self, key: str) -> int:
+        return max(self.rows, self.ranking_rows * key.startswith("ranking"))
 
 
 SIZE_LIMITS = {
     "docx": SizeLimits(rows=250, head=50, tail=20, indicators=100, columns=30, correlations=25),
-    "html": SizeLimits(rows=2000, head=500, tail=100, indicators=300, columns=50, correlations=60),
+    "html": SizeLimits(
+        rows=10_000,
+        head=500,
+        tail=100,
+        indicators=300,
+        columns=50,
+        correlations=60,
+        ranking_rows=100_000,
+    ),
     "xlsx": SizeLimits(
         rows=1_048_575,
         head=1_000_000,
@@ -67,11 +80,12 @@ class Draft:
         self, analysis: Analysis, robustness: Robustness | None, lang: Lang, limits: SizeLimits
     ) -> None:
         self.analysis, self.robustness, self.lang, self.limits = analysis, robustness, lang, limits
+        self.writer = Writer(lang, analysis.row_names)
         self.blocks: list[Block] = []
         self._counts: Counter[str] = Counter()
 
     def words(self, text: Text) -> str:
-        return words(text, self.lang)
+        return self.writer.words(text)
 
     def heading(self, key: str) -> None:
         self._counts["subsection"] = 0
@@ -83,10 +97,10 @@ class Draft:
 
     def paragraph(self, *sentences: Text) -> None:
         if sentences:
-            self.blocks.append(Paragraph(prose(sentences, self.lang)))
+            self.blocks.append(Paragraph(self.writer.prose(sentences)))
 
     def bullets(self, items: Iterable[Sequence[Text]]) -> None:
-        self.blocks.append(Bullets([prose(item, self.lang) for item in items]))
+        self.blocks.append(Bullets([self.writer.prose(item) for item in items]))
 
     def equation(self, *lines: str) -> None:
         self.blocks.append(Equation(self._next("equation"), lines))
@@ -98,13 +112,17 @@ class Draft:
         return named_column(self.words(term(f"column_{key}", **params)), values, style, group)
 
     def labels(self, index: "pd.Index[Any]") -> list[Column]:
-        """The columns that name rows, headed as in the user's table."""
-        return [
+        """The columns that name rows, headed as in the user's table. A code has its name next."""
+        columns = [
             self.column("row", values, Style.TEXT)
             if values.name is None
             else named_column(values.name, values, Style.TEXT)
             for values in map(index.get_level_values, range(index.nlevels))
         ]
+        if (names := self.analysis.row_names) is not None:
+            found = names.reindex(index.get_level_values(0))
+            columns.insert(1, named_column(names.name, found, Style.TEXT))
+        return columns
 
     def table(
         self,
@@ -124,7 +142,7 @@ class Draft:
             heaviest = np.argsort(-np.abs(weights.to_numpy()), kind="stable")
             kept = np.sort(heaviest[: limits.indicators // 2])
             notes += (term("heaviest_only", count=len(kept), total=total),)
-        elif total > limits.rows:
+        elif total > limits.most_rows(key):
             kept, cut = np.r_[: limits.head, total - limits.tail : total], limits.head
             notes += (term("ends_only", head=limits.head, tail=limits.tail, total=total),)
         if kept is not None:
@@ -134,7 +152,7 @@ class Draft:
         has_short = short_key in catalogue("report_captions")
         short = self.words(_caption(short_key, **params)) if has_short else title
         reference = self._reference("table")
-        note = prose((term("note"), *notes) if notes else (), self.lang)
+        note = self.writer.prose((term("note"), *notes) if notes else ())
         self.blocks.append(
             Table(
                 title,
@@ -159,14 +177,15 @@ class Draft:
             return
         from pcarank.plots import render
 
-        def draw(file_format: Literal["png", "svg"]) -> bytes:
-            return render(self.analysis, kind, file_format, self.lang, robustness=self.robustness)
+        def draw(file_format: str, **setting: Any) -> bytes:
+            given = self.analysis, kind, file_format, self.lang
+            return render(*given, robustness=self.robustness, **setting)
 
         title = self.words(_caption(f"figure_{kind}"))
         has_note = (key := f"figure_{kind}_note") in catalogue("report_captions")
-        note = prose((term("note"), _caption(key)) if has_note else (), self.lang)
+        note = self.writer.prose((term("note"), _caption(key)) if has_note else ())
         reference = self._reference("figure")
-        mention = prose([_caption(f"figure_{kind}_mention", figure=reference)], self.lang)
+        mention = self.writer.prose([_caption(f"figure_{kind}_mention", figure=reference)])
         last = -2 if isinstance(self.blocks[-1], Figure) else -1
         if isinstance(before := self.blocks[last], Paragraph):
             space = " " * (self.lang == "en")

@@ -132,7 +132,7 @@ def _with_scripts(tokens: deque[str]) -> _Node:
         return _Node(f"sum{marks}", (*scripts, _atom(tokens)))
     if not marks:
         return base
-    return _Node("limit" if base.kind == "word" else marks, (base, *scripts))
+    return _Node("limit" if base.text in ("max", "min") else marks, (base, *scripts))
 
 
 def _atom(tokens: deque[str]) -> _Node:
@@ -145,6 +145,9 @@ def _atom(tokens: deque[str]) -> _Node:
         return _Node(token[1:], tuple(_atom(tokens) for _ in range(_ARGUMENTS[token])))
     if token.startswith("\\"):
         return _Node("space" if token == r"\quad" else "word", text=token[1:])
+    if token == "*":
+        # LibreOffice would take a sign for a product that lacks its factors.
+        return _Node("word", text=token)
     if token.isalpha():
         return _Node("row", tuple(_Node("letter", text=letter) for letter in token))
     return _Node("number" if token[0].isdigit() else "sign", text=token)

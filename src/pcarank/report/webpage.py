@@ -2,15 +2,16 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from html import escape
 from typing import BinaryIO, assert_never
 
-from pcarank.export.cells import UNBROKEN_ROWS
-from pcarank.export.markup import html_table
 from pcarank.messages import Lang, say
 from pcarank.report.document import (
+    Bibliography,
     Block,
     Bullets,
+    Citation,
     Code,
     Equation,
     Figure,
@@ -24,11 +25,12 @@ from pcarank.report.document import (
 )
 from pcarank.report.formula import mathml
 from pcarank.report.templates import template
+from pcarank.report.web_tables import table_markup
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 _FORMULA_BEFORE_STOP = re.compile("<math>(?:(?!</math>).)*</math>[,.:，。：、(\xa0]")
 _LANGUAGE_TAGS = {"en": "en", "zh": "zh-CN"}
-_SEARCHED_FROM, _SCROLLED_FROM, _WIDE_FROM = 5, 60, 15
+_NEXT_TERM = re.compile(r" (?=[+−] (?:\d+\.\d|⋯))")
 
 
 def write(report: Report, file: BinaryIO) -> None:
@@ -51,7 +53,7 @@ def write(report: Report, file: BinaryIO) -> None:
 <main>
 {body}
 </main>
-<script>{template("assets/page.js")}</script>
+<script>{template("assets/rows.js")}{template("assets/paper.js")}{template("assets/page.js")}</script>
 </body>
 </html>
 """
@@ -68,21 +70,32 @@ def _block(block: Block, lang: Lang) -> str:
         case Bullets(items):
             return f"<ul>{''.join(f'<li>{_prose(item)}</li>' for item in items)}</ul>"
         case Equation(number, lines):
-            # Each formula of a line is an element, so that they can wrap on a narrow screen.
-            parts = (part for line in lines for part in line.split(r"\quad"))
-            maths = "".join(f'<math display="block">{mathml(part)}</math>' for part in parts)
-            return f'<div class="equation"><div>{maths}</div><span>({number})</span></div>'
-        case Table():
-            return _table(block, lang)
+            return _equation(number, lines)
+        case Table(reference=reference, title=title, note=note):
+            return table_markup(block, _caption(reference, title), _note(note), lang)
         case Figure(reference, title, note, draw):
-            source = f"data:image/svg+xml;base64,{b64encode(draw('svg')).decode()}"
-            image = f'<img alt="{escape(title)}" src="{source}">'
+            # The reader's fonts set what ours cannot, so there is nothing to warn of.
+            svg = draw("svg", on_undrawn=lambda _: None)
+            source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+            image = f'<div class="picture"><img alt="{escape(title)}" src="{source}"></div>'
             caption = f"<figcaption>{_caption(reference, title)}{_note(note)}</figcaption>"
             return f'<figure id="{reference.anchor}">{image}{caption}</figure>'
+        case Bibliography(works):
+            entries = (f'<li id="work_{k}">{escape(work)}</li>' for k, work in enumerate(works, 1))
+            return f'<ol class="works">{"".join(entries)}</ol>'
         case Code(text):
             return f"<pre>{escape(text)}</pre>"
         case _:
             assert_never(block)
+
+
+def _equation(number: int, lines: Sequence[str]) -> str:
+    """Each formula, and each term of a long sum, is an element, so that narrow screens can wrap."""
+    terms = _NEXT_TERM.split(" ".join(lines))
+    parts = terms if terms[1:] else [part for line in lines for part in line.split(r"\quad")]
+    maths = "".join(f'<math display="block">{mathml(part)}</math>' for part in parts)
+    kind = "equation terms" if terms[1:] else "equation"
+    return f'<div class="{kind}"><div>{maths}</div><span>({number})</span></div>'
 
 
 def _prose(prose: Prose) -> str:
@@ -91,6 +104,8 @@ def _prose(prose: Prose) -> str:
         if isinstance(span, Math)
         else f'<a href="#{span.anchor}">{span}</a>'
         if isinstance(span, Reference)
+        else f'<sup><a href="#work_{span.number}">{span}</a></sup>'
+        if isinstance(span, Citation)
         else escape(span)
         for span in prose
     )
@@ -105,25 +120,3 @@ def _caption(reference: Reference, title: str) -> str:
 
 def _note(note: Prose) -> str:
     return f'<p class="note">{_prose(note)}</p>' if note else ""
-
-
-def _table(table: Table, lang: Lang) -> str:
-    anchor, search = table.reference.anchor, ""
-    if table.sortable and table.n_rows >= _SEARCHED_FROM:
-        prompt = say("report.search", lang)
-        search = f'<input type="search" placeholder="{prompt}" aria-label="{prompt}" hidden>'
-    classes = {
-        "table": True,
-        "sortable": table.sortable,
-        "short": table.n_rows <= UNBROKEN_ROWS,
-        "long": table.n_rows >= _SCROLLED_FROM,
-        "wide": len(table.columns) >= _WIDE_FROM,
-    }
-    kinds = [kind for kind, applies in classes.items() if applies]
-    no_match = f'<p class="note no-match" hidden>{say("report.no_match", lang)}</p>'
-    return (
-        f'<section class="{" ".join(kinds)}" id="{anchor}" style="--columns:{len(table.columns)}">'
-        f'{_caption(table.reference, table.title)}{search}<div class="scroll" tabindex="0">'
-        f"{html_table(table, f'{anchor}_caption')}</div>"
-        f"{no_match if search else ''}{_note(table.note)}</section>"
-    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from string import Formatter
 from typing import Any
@@ -12,11 +13,13 @@ import pandas as pd
 from pcarank.export.cells import label, number, shown_style
 from pcarank.export.tables import Style
 from pcarank.messages import Lang, Text, catalogue, say
-from pcarank.report.document import Math, Reference, Span
+from pcarank.messages.notes import Note
+from pcarank.report.document import Citation, Math, Reference, Span
 
 MOST_LISTED = 10
 _LONGEST_NAME = 60
 _LONGEST_NOTE = 2000
+_MARKUP = re.compile(r"(\$[^$]+\$|\[@\w+\])")
 _NEEDS_SPACE = re.compile("[\u4e00-\u9fff][A-Za-z0-9−]|[A-Za-z0-9%][\u4e00-\u9fff]")
 
 
@@ -34,19 +37,84 @@ def _phrase(area: str, key: str, /, **params: object) -> Text:
 term = phrases("report")
 
 
-def prose(sentences: Iterable[Text], lang: Lang) -> list[Span]:
-    joined: list[Span] = []
-    for sentence in sentences:
-        if joined and lang == "en":
-            _append(joined, " ")
-        for span in _spans(sentence, lang):
-            _append(joined, span)
-    return joined
+@dataclass(frozen=True)
+class _Row:
+    """A row's label, which the writer may know a name for."""
+
+    label: Any
+    column: Any
+    value: object = None
 
 
-def words(text: Text, lang: Lang) -> str:
-    """A phrase that holds no formula."""
-    return "".join(map(str, prose([text], lang)))
+class Writer:
+    """Words one report, and numbers the works that its sentences cite as `[@key]`."""
+
+    def __init__(self, lang: Lang, row_names: "pd.Series[Any] | None") -> None:
+        self._lang, self._row_names = lang, row_names
+        self.cited: list[str] = []
+
+    def prose(self, sentences: Iterable[Text]) -> list[Span]:
+        joined: list[Span] = []
+        for sentence in sentences:
+            if joined and self._lang == "en":
+                _append(joined, " ")
+            for span in self._spans(sentence):
+                _append(joined, span)
+        return joined
+
+    def words(self, text: Text) -> str:
+        """A phrase that holds no formula."""
+        return "".join(map(str, self.prose([text])))
+
+    def _spans(self, value: object, spec: str = "") -> Iterator[Span]:
+        if isinstance(value, Reference | Math):
+            yield value
+        elif isinstance(value, _Row):
+            yield from self._spans(self._named(value))
+        elif isinstance(value, list):
+            for place, item in enumerate(value):
+                if place:
+                    yield say("common.comma", self._lang)
+                yield from self._spans(item)
+        elif not isinstance(value, Text):
+            yield format(value, spec)
+        elif isinstance(value, Note) and value.code in catalogue("report_notes"):
+            yield from self._filled(Text(f"report_notes.{value.code}", **value.params))
+        elif not value.key.startswith(("report", "robustness")):
+            yield label(value.text(self._lang), _LONGEST_NOTE)
+        else:
+            yield from self._filled(value)
+
+    def _filled(self, text: Text) -> Iterator[Span]:
+        area, key = text.key.split(".")
+        # The template is split before it is filled, so a user's dollar sign stays one.
+        for piece in _MARKUP.split(catalogue(area)[key][self._lang]):
+            if piece.startswith("$"):
+                yield Math(piece[1:-1])
+            elif piece.startswith("[@"):
+                if (work := piece[2:-1]) not in self.cited:
+                    self.cited.append(work)
+                yield Citation(self.cited.index(work) + 1)
+            else:
+                for literal, field, spec, _ in Formatter().parse(piece):
+                    yield literal.replace(" = ", "\xa0=\xa0")
+                    if field:
+                        yield from self._spans(text.params[field], spec or "")
+
+    def _named(self, row: _Row) -> Text | str:
+        """A bare number would read as a rank or a count, so its column's name goes before it."""
+        text, unit = label(row.label, _LONGEST_NAME), row.label
+        unit = unit[0] if isinstance(unit, tuple) else unit
+        name: Text | str = text or quoted(text)
+        if self._row_names is not None and unit in self._row_names.index:
+            name = label(self._row_names.loc[unit], _LONGEST_NAME)
+            key = "coded" if row.value is None else "coded_valued"
+            return term(key, name=name, code=text, value=row.value)
+        if text.isdigit() and row.column is None:
+            name = Text("common.row", row=text)
+        elif text.isdigit():
+            name = term("numbered", column=label(row.column, _LONGEST_NAME), name=text)
+        return name if row.value is None else term("valued", name=name, value=row.value)
 
 
 def quoted(name: object) -> Text:
@@ -55,20 +123,18 @@ def quoted(name: object) -> Text:
     return term("quoted_word" if text.isascii() and text.isidentifier() else "quoted", name=text)
 
 
-def row_name(index: "pd.Index[Any]", place: int) -> Text | str:
-    """A bare number would read as a rank or a count, so its column's name goes before it."""
-    name = label(index[place], _LONGEST_NAME)
-    if not name.isdigit():
-        return name or quoted(name)
-    if index.name is None:
-        return Text("common.row", row=name)
-    return term("numbered", column=label(index.name, _LONGEST_NAME), name=name)
+def row_name(index: "pd.Index[Any]", place: int) -> Text:
+    return term("plain", text=_Row(index[place], index.name))
 
 
-def row_names(index: "pd.Index[Any]", values: Sequence[object] | None = None) -> Text | str:
-    names: list[object] = [row_name(index, k) for k in range(min(len(index), MOST_LISTED))]
+def row_names(
+    index: "pd.Index[Any]", values: Sequence[object] | None = None, most: int = MOST_LISTED
+) -> Text | str:
+    names = [row_name(index, k) for k in range(min(len(index), most))]
     if values is not None:
-        names = [term("valued", name=n, value=v) for n, v in zip(names, values, strict=False)]
+        names = [
+            term("plain", text=_Row(index[k], index.name, v)) for k, v in enumerate(values[:most])
+        ]
     return listed(names, len(index))
 
 
@@ -90,31 +156,6 @@ def listed(first: Sequence[Any], total: int) -> Text | str:
     if total > 1:
         return term("and", first=list(first[:-1]), last=first[-1])
     return first[0] if first else ""
-
-
-def _spans(value: object, lang: Lang, spec: str = "") -> Iterator[Span]:
-    if isinstance(value, Reference):
-        yield value
-    elif isinstance(value, list):
-        for place, item in enumerate(value):
-            if place:
-                yield say("common.comma", lang)
-            yield from _spans(item, lang)
-    elif not isinstance(value, Text):
-        yield format(value, spec)
-    elif not value.key.startswith(("report", "robustness")):
-        yield label(value.text(lang), _LONGEST_NOTE)
-    else:
-        area, key = value.key.split(".")
-        # The template is split before it is filled, so a user's dollar sign stays one.
-        for place, piece in enumerate(catalogue(area)[key][lang].split("$")):
-            if place % 2:
-                yield Math(piece)
-                continue
-            for literal, field, field_spec, _ in Formatter().parse(piece):
-                yield literal.replace(" = ", "\xa0=\xa0")
-                if field:
-                    yield from _spans(value.params[field], lang, field_spec or "")
 
 
 def _append(spans: list[Span], span: Span) -> None:

@@ -16,8 +16,10 @@ from pcarank.export.cells import label, largest, needs_exponents, shown_style
 from pcarank.export.tables import Column, Style
 from pcarank.messages import say
 from pcarank.report.document import (
+    Bibliography,
     Block,
     Bullets,
+    Citation,
     Code,
     Equation,
     Figure,
@@ -172,6 +174,8 @@ def _lines(block: Block) -> Iterator[tuple[str, str]]:
                 yield _plain(note), "note"
         case Code(text):
             yield from ((line, "code") for line in text.split("\n"))
+        case Bibliography(works):
+            yield from ((f"{Citation(k)} {work}", "prose") for k, work in enumerate(works, 1))
         case Figure():
             return
         case _:

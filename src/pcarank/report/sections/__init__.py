@@ -14,6 +14,7 @@ from pcarank.report.sections.findings import add_findings
 from pcarank.report.sections.indicators import add_indicators
 from pcarank.report.sections.methods import add_methods
 from pcarank.report.sections.ranking import add_ranking
+from pcarank.report.sections.references import add_references
 from pcarank.report.sections.replay import add_replay
 from pcarank.report.sections.robustness import add_robustness
 from pcarank.report.sections.weights import add_weights
@@ -36,6 +37,7 @@ def compose(
     add_ranking(draft)
     if robustness is not None:
         add_robustness(draft, robustness)
+    add_references(draft)
     source = analysis.origin.name and label(Path(analysis.origin.name).name)
     add_replay(draft, source)
     subtitle = term("size", rows=analysis.n_rows, indicators=len(analysis.weights))

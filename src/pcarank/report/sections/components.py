@@ -8,7 +8,7 @@ from pcarank.analysis import Adequacy
 from pcarank.analysis.diagnostics import LOW_COMMUNALITY
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
-from pcarank.report.document import Reference
+from pcarank.report.document import Math, Reference
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.loadings import (
@@ -18,10 +18,11 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import kept, says, suitability
-from pcarank.report.wording import quoted, term, valued
+from pcarank.report.sections.readings import highest, kept, lowest, says, suitability
+from pcarank.report.sections.symbols import factor_symbol, score_symbol, titled, titles, written_sum
+from pcarank.report.wording import names, term, valued
 
-_MOST_UNKEPT_ROWS = 30
+_MOST_UNKEPT_ROWS, _MOST_EQUATIONS = 30, 10
 
 
 def add_components(draft: Draft) -> None:
@@ -86,7 +87,7 @@ def _communalities(draft: Draft) -> None:
     if f"{held.min():.1%}" == f"{held.max():.1%}":
         reading = says("held_alike", table=table, share=held.min())
     else:
-        least = quoted(held.idxmin())
+        least = names(lowest(held).index)
         reading = says("held", table=table, low=held.min(), high=held.max(), least=least)
     poorly = [says("held_poorly", names=valued(low, Style.STATISTIC))] if len(low) else []
     draft.paragraph(reading, *poorly)
@@ -120,7 +121,8 @@ def _loadings(draft: Draft) -> None:
     notes = [says("by_pca")]
     if not analysis.indicators["scaled"].all():
         notes.append(says("raw_loadings"))
-    table = _matrix(draft, "loadings", loadings, *notes, strengths=strengths)
+    headings = titles(draft, rotated=False)
+    table = _matrix(draft, "loadings", titled(loadings, headings), *notes, strengths=strengths)
     opening = says("loadings", table=table)
     if analysis.is_rotated:
         first = next(definitions(loadings, strengths))
@@ -130,21 +132,44 @@ def _loadings(draft: Draft) -> None:
             notes = [says("by_pca"), says("rotated_eigenvectors")]
         else:
             strengths = as_correlations(analysis, loadings)
-        table = _matrix(draft, "rotated", loadings, *notes, says("by_varimax"), strengths=strengths)
+        table = _matrix(
+            draft,
+            "rotated",
+            titled(loadings, titles(draft)),
+            *notes,
+            says("by_varimax"),
+            strengths=strengths,
+        )
         opening = says("rotated", table=table)
-    draft.paragraph(opening, *definitions(loadings, strengths))
+    loadings = titled(loadings, analysis.component_symbols().tolist())
+    draft.paragraph(opening, *definitions(loadings, strengths, analysis.component_names))
 
 
 def _coefficients(draft: Draft) -> None:
     analysis, limits = draft.analysis, draft.limits
     if analysis.method == "composite" or limits.is_workbook:
-        table = _matrix(draft, "eigenvectors", analysis.eigenvectors)
-        draft.paragraph(says("eigenvectors", table=table))
-    coefficients = analysis.score_coefficients
-    table = _matrix(draft, "coefficients", coefficients)
-    first = coefficients.iloc[:, 0]
-    largest = valued(first.iloc[[int(first.abs().argmax())]], Style.STATISTIC)
-    draft.paragraph(says("coefficients", table=table, component=first.name, largest=largest))
+        vectors = titled(analysis.eigenvectors, titles(draft, rotated=False))
+        draft.paragraph(says("eigenvectors", table=_matrix(draft, "eigenvectors", vectors)))
+    if analysis.method == "composite":
+        _equations(draft)
+    coefficients = titled(analysis.score_coefficients, titles(draft, unit_variance=True))
+    table, first = _matrix(draft, "coefficients", coefficients), coefficients.iloc[:, 0]
+    symbol = Math(factor_symbol(analysis.is_rotated).format("ik"))
+    largest = valued(first.loc[highest(first.abs()).index], Style.STATISTIC)
+    draft.paragraph(
+        says("coefficients", table=table, symbol=symbol, component=first.name, largest=largest)
+    )
+    if analysis.method != "composite":
+        _equations(draft)
+
+
+def _equations(draft: Draft) -> None:
+    analysis = draft.analysis
+    vectors, symbol = analysis.scoring_vectors.to_numpy().T, score_symbol(analysis)
+    key = "equations" if len(vectors) <= _MOST_EQUATIONS else "first_equations"
+    draft.paragraph(says(key, count=min(len(vectors), _MOST_EQUATIONS)))
+    for number, vector in enumerate(vectors[:_MOST_EQUATIONS], 1):
+        draft.equation(*written_sum(symbol.format(number), vector.tolist(), "z_{}"))
 
 
 def _matrix(

@@ -6,8 +6,11 @@ from pcarank.analysis import Analysis
 from pcarank.analysis.standing import standing
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
+from pcarank.report.sections.clusters import cluster_sizes
 from pcarank.report.sections.dimensions import stage_suitability
+from pcarank.report.sections.groups import group_readings
 from pcarank.report.sections.hierarchy import depth_of, dimensions_at
+from pcarank.report.sections.indicators import is_about_input
 from pcarank.report.sections.periods import movers
 from pcarank.report.sections.readings import (
     heaviest_and_lightest,
@@ -20,6 +23,9 @@ from pcarank.report.sections.robustness import stability
 from pcarank.report.sections.weights import weight_readings
 from pcarank.report.wording import listed
 
+_SAID = ("singular", "negative_weights")
+"""Notes that the findings have made already."""
+
 
 def add_findings(draft: Draft) -> None:
     analysis, robustness = draft.analysis, draft.robustness
@@ -28,6 +34,10 @@ def add_findings(draft: Draft) -> None:
     found = [[*leaders_and_last(standing(analysis.ranking))]]
     if analysis.time is not None:
         found.append([*movers(analysis)])
+    if analysis.spec.group is not None:
+        found.append([*group_readings(draft)])
+    if analysis.spec.clusters:
+        found.append([cluster_sizes(analysis)])
     if analysis.spec.dimensions:
         found.append([*heaviest_and_lightest(dimensions_at(analysis, 1)["weight"], "dimensions")])
     found.append([*weight_readings(analysis)])
@@ -38,8 +48,7 @@ def add_findings(draft: Draft) -> None:
     if robustness is not None:
         found.append([*stability(robustness)])
     draft.bullets(filter(None, found))
-    # The findings already say where the tests are not defined.
-    if notes := [[note] for note in analysis.notes if note.code != "singular"]:
+    if notes := [[n] for n in analysis.notes if n.code not in _SAID and not is_about_input(n)]:
         draft.paragraph(says("notes", count=len(notes)))
         draft.bullets(notes)
 

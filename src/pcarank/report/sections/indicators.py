@@ -10,15 +10,17 @@ from pcarank.export.cells import label, number
 from pcarank.export.phrases import direction_names
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
+from pcarank.messages.notes import Note
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
-from pcarank.report.sections.readings import says
-from pcarank.report.wording import quoted, term
+from pcarank.report.sections.readings import ROUNDING, highest, lowest, says
+from pcarank.report.wording import listed, names, quoted, term
 from pcarank.spec.hierarchy import level_name
 
 _MOST_CORRELATED = 1000
-_STRONGEST_PAIRS = 15
+_STRONGEST_PAIRS, _MOST_TIED_PAIRS = 15, 5
+_FINDINGS = ("constant_columns", "duplicate_columns")
 _NOTABLE_CORRELATION = 0.3
 
 
@@ -27,6 +29,7 @@ def add_indicators(draft: Draft) -> None:
     draft.subheading("system")
     _system(draft)
     _changes(draft)
+    _input_notes(draft)
     draft.subheading("descriptives")
     _descriptives(draft)
     draft.subheading("correlation")
@@ -36,6 +39,21 @@ def add_indicators(draft: Draft) -> None:
     else:
         _correlations(draft)
         draft.figure("correlation")
+
+
+def is_about_input(note: Note) -> bool:
+    """Whether it tells how the table was read, and so is no finding."""
+    is_left_out = note.code.endswith("_columns") and note.code not in _FINDINGS
+    return is_left_out or note.code == "panel_assumed" or not note.key.startswith("notes.")
+
+
+def _input_notes(draft: Draft) -> None:
+    notes, named = filter(is_about_input, draft.analysis.notes), draft.analysis.row_names
+    # The column that names the rows is not left out.
+    shown = [[n] for n in notes if named is None or n.params.get("columns") != [named.name]]
+    if shown:
+        draft.paragraph(says("input_notes"))
+        draft.bullets(shown)
 
 
 def indicator_column(draft: Draft, table: "pd.DataFrame | pd.Series[float]") -> Column:
@@ -56,7 +74,9 @@ def _system(draft: Draft) -> None:
         named_column(level_heading(draft, depth + 1), indicators.index, Style.TEXT),
     ]
     shown = ["unit", "definition"]
-    columns += [draft.column(k, indicators[k], Style.TEXT) for k in shown if k in indicators]
+    columns += [
+        draft.column(k, indicators[k].fillna("—"), Style.TEXT) for k in shown if k in indicators
+    ]
     columns.append(draft.column("direction", direction_names(indicators, draft.lang), Style.TEXT))
     treatments = np.where(indicators["scaled"], "scaled", "unscaled")
     treatments = np.where(indicators["constant"], "constant", treatments)
@@ -122,7 +142,8 @@ def _descriptives(draft: Draft) -> None:
     if is_filled := found["gaps"].any() and analysis.spec.missing != "skip":
         notes.append(says("with_filled"))
     table = draft.table("descriptives", columns, *notes, weights=analysis.weights)
-    draft.paragraph(*_spread(found, table, bool(analysis.indicators["scaled"].all())))
+    spread = _spread(found, table, bool(analysis.indicators["scaled"].all()))
+    draft.paragraph(*spread, *_missing(found["gaps"], analysis))
     if is_filled and draft.limits.is_workbook and 4 * found["gaps"].sum() <= MOST_CELLS:
         filled = analysis.filled
         labels = draft.labels(filled.index)
@@ -139,43 +160,58 @@ def _spread(found: pd.DataFrame, table: Reference, all_scaled: bool) -> Iterator
     if low == high:
         yield says("same_spread", table=table, sd=low)
     else:
-        least, most = quoted(sds.idxmin()), quoted(sds.idxmax())
+        least, most = names(lowest(sds).index), names(highest(sds).index)
         yield says("spread", table=table, low=low, high=high, least=least, most=most)
         yield says("spread_removed" if all_scaled else "spread_counts")
-    if (missing := found["gaps"]).any():
-        yield says(
-            "missing_values", total=missing.sum(), name=quoted(missing.idxmax()), most=missing.max()
-        )
+
+
+def _missing(missing: "pd.Series[float]", analysis: Analysis) -> Iterator[Text]:
+    if not missing.any():
+        return
+    most = highest(missing)
+    name, total = names(most.index), missing.sum()
+    yield says("missing_values", count=len(most), total=total, names=name, most=most.iloc[0])
+    if carried := analysis.n_carried:
+        yield says("carried", carried=carried, between=len(analysis.filled) - carried)
 
 
 def _correlations(draft: Draft) -> None:
     correlation = draft.analysis.correlation
-    names, matrix = correlation.index, correlation.to_numpy()
-    first, second = np.triu_indices(len(names), 1)
+    index, matrix = correlation.index, correlation.to_numpy()
+    first, second = np.triu_indices(len(index), 1)
     pairs = matrix[first, second]
-    strongest = np.argsort(-np.abs(pairs), kind="stable")[:_STRONGEST_PAIRS]
-    if len(names) <= draft.limits.correlations:
+    if len(index) <= draft.limits.correlations:
         table = draft.table("correlation", _matrix(draft, correlation), says("directed"))
     else:
+        strongest = np.argsort(-np.abs(pairs), kind="stable")[:_STRONGEST_PAIRS]
         columns = [
-            draft.column("indicator", names[first[strongest]], Style.TEXT),
-            draft.column("other_indicator", names[second[strongest]], Style.TEXT),
+            draft.column("indicator", index[first[strongest]], Style.TEXT),
+            draft.column("other_indicator", index[second[strongest]], Style.TEXT),
             draft.column("correlation", pairs[strongest], Style.STATISTIC),
         ]
-        notes = says("directed"), says("matrix_too_large", count=len(names))
+        notes = says("directed"), says("matrix_too_large", count=len(index))
         table = draft.table("pairs", columns, *notes, labels=2)
-    top = strongest[0]
-    draft.paragraph(
+    sizes = np.abs(pairs)
+    tied = np.flatnonzero(sizes >= sizes.max() - ROUNDING)
+    named = [
         says(
-            "correlations",
-            table=table,
-            count=len(pairs),
-            notable=int((np.abs(pairs) >= _NOTABLE_CORRELATION).sum()),
-            first=quoted(names[first[top]]),
-            second=quoted(names[second[top]]),
-            r=number(pairs[top], Style.STATISTIC),
+            "pair",
+            first=quoted(index[first[k]]),
+            second=quoted(index[second[k]]),
+            r=number(pairs[k], Style.STATISTIC),
         )
-    )
+        for k in tied[:_MOST_TIED_PAIRS]
+    ]
+    notable = int((sizes >= _NOTABLE_CORRELATION - ROUNDING).sum())
+    if len(pairs) == 1:
+        draft.paragraph(says("only_pair", table=table, pair=named[0]))
+    elif sizes.max() <= ROUNDING:
+        draft.paragraph(says("uncorrelated", table=table))
+    else:
+        draft.paragraph(
+            says("correlations", total=len(pairs), notable=notable),
+            says("strongest", table=table, count=len(tied), pairs=listed(named, len(tied))),
+        )
 
 
 def _matrix(draft: Draft, correlation: pd.DataFrame) -> list[Column]:

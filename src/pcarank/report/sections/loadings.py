@@ -1,6 +1,6 @@
 """Tables of indicators × components, and which indicators define each component."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,8 @@ from pcarank.core.conventions import CONVENTIONS
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft, named_column
-from pcarank.report.sections.readings import says
-from pcarank.report.wording import term, valued
+from pcarank.report.sections.readings import highest, says
+from pcarank.report.wording import quoted, term, valued
 
 HIGH_LOADING = 0.5
 _MOST_DESCRIBED, _MOST_NAMED = 8, 5
@@ -53,13 +53,15 @@ def held_shares(tables: ComponentTables) -> "pd.Series[float]":
     return tables.communalities / tables.variances.where(tables.variances > 0)
 
 
-def definitions(loadings: pd.DataFrame, strengths: pd.DataFrame) -> Iterator[Text]:
+def definitions(
+    loadings: pd.DataFrame, strengths: pd.DataFrame, given_names: Sequence[str] = ()
+) -> Iterator[Text]:
     """The indicators with high loadings on each component."""
-    sizes = np.abs(strengths.to_numpy())
     for k, component in enumerate(loadings.columns[:_MOST_DESCRIBED]):
-        order = np.argsort(-sizes[:, k], kind="stable")
-        count = int((sizes[:, k] >= HIGH_LOADING).sum())
-        shown = valued(
-            loadings[component].iloc[order[: max(count, 1)]], Style.STATISTIC, _MOST_NAMED
-        )
+        sizes = strengths.iloc[:, k].abs().sort_values(ascending=False, kind="stable")
+        count = int((sizes >= HIGH_LOADING).sum())
+        named = sizes.index[:count] if count else highest(sizes).index
+        shown = valued(loadings.iloc[:, k].loc[named], Style.STATISTIC, _MOST_NAMED)
         yield says("defined_by" if count else "undefined", component=component, names=shown)
+        if given_names:
+            yield says("named", name=quoted(given_names[k]))

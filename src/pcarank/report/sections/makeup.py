@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pcarank.analysis import Analysis
 from pcarank.analysis.standing import Standing
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
+from pcarank.report.sections.component_ranks import add_component_ranks
 from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_heading
 from pcarank.report.sections.loadings import component_columns
 from pcarank.report.sections.readings import ROUNDING, extremes, says
@@ -19,36 +19,29 @@ from pcarank.report.sections.rows import (
     add_row_table,
     levels_listed_apart,
 )
+from pcarank.report.sections.symbols import titled, titles
 from pcarank.report.wording import listed, names, quoted, row_name, row_names, valued
 
 _MOST_DIMENSIONS_READ = 12
 _MOST_DIMENSIONS_IN_A_TABLE, _MOST_TABLES = 8, 6
 
 
-def add_makeup(draft: Draft, latest: Standing) -> None:
+def add_makeup(draft: Draft, latest: Standing, ranking: Reference) -> None:
     analysis = draft.analysis
     if analysis.spec.dimensions:
-        sentences = []
-        for level in levels_listed_apart(draft):
-            dimensions, heading = dimensions_at(analysis, level).index, level_heading(draft, level)
-            key = "dimension_scores" if depth_of(analysis) == 1 else "level_scores"
-            # Tables of about equal width, each of which fits a page.
-            count = -(-len(dimensions) // _MOST_DIMENSIONS_IN_A_TABLE)
-            for some in np.array_split(dimensions.to_numpy(), count)[:_MOST_TABLES]:
-                table = add_row_table(
-                    draft, key, analysis.ranking[["rank", *some]], RANKING_STYLES, level=heading
-                )
-                sentences.append(says("scores_of", table=table, names=names(pd.Index(some))))
-        draft.paragraph(*sentences, *_best_by_dimension(analysis, latest))
+        _dimension_scores(draft, latest, ranking)
         draft.figure("profile")
     elif analysis.method != "equal":
-        _component_scores(draft)
+        add_component_ranks(draft)
+        if draft.limits.is_workbook:
+            _component_scores(draft)
     parts = analysis.contributions_at([latest.start]).iloc[0]
     leader, noise = row_name(latest.rows.index, 0), ROUNDING * parts.abs().max()
     sentences = [
         says("contributions" if analysis.spec.scaling == "zscore" else "contributions_minmax")
     ]
-    for key, sign in (("lifted", 1), ("lowered", -1)):
+    is_shared = (latest.rows["rank"] == 1).sum() > 1
+    for key, sign in (("lifted_shared" if is_shared else "lifted", 1), ("lowered", -1)):
         if latest.rows["rank"].iloc[-1] > 1 and len(signed := (sign * parts)[sign * parts > noise]):
             largest = sign * extremes(signed, 3 if sign > 0 else 1)
             sentences.append(says(key, leader=leader, names=valued(largest, Style.PRECISE)))
@@ -64,11 +57,27 @@ def add_makeup(draft: Draft, latest: Standing) -> None:
             draft.paragraph(says("contributions_omitted"))
 
 
-def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
+def _dimension_scores(draft: Draft, latest: Standing, ranking: Reference) -> None:
+    analysis, apart = draft.analysis, levels_listed_apart(draft)
+    if 1 not in apart:
+        top = dimensions_at(analysis, 1).index
+        opening = says("beside_ranks", table=ranking, names=names(top))
+        draft.paragraph(opening, *_best_by_dimension(top, latest))
+    for level in apart:
+        dimensions, heading = dimensions_at(analysis, level).index, level_heading(draft, level)
+        key = "dimension_scores" if depth_of(analysis) == 1 else "level_scores"
+        # Tables of about equal width, each of which fits a page.
+        count = -(-len(dimensions) // _MOST_DIMENSIONS_IN_A_TABLE)
+        for some in map(pd.Index, np.array_split(dimensions.to_numpy(), count)[:_MOST_TABLES]):
+            scores = analysis.ranking[["rank", *some]]
+            table = add_row_table(draft, key, scores, RANKING_STYLES, level=heading)
+            opening = says("scores_of", table=table, names=names(some))
+            draft.paragraph(opening, *_best_by_dimension(some, latest))
+
+
+def _best_by_dimension(among: "pd.Index[str]", latest: Standing) -> Iterator[Text]:
     rows, best = latest.rows, []
-    dimensions = [
-        name for name in dimensions_at(analysis, 1).index if np.ptp(rows[name].to_numpy()) > 0
-    ]
+    dimensions = [name for name in among if np.ptp(rows[name].to_numpy()) > ROUNDING]
     for name in dimensions[:_MOST_DIMENSIONS_READ]:
         scores = rows[name].to_numpy()
         leaders = row_names(rows.index[scores >= scores.max() - ROUNDING])
@@ -83,15 +92,13 @@ def _best_by_dimension(analysis: Analysis, latest: Standing) -> Iterator[Text]:
 
 
 def _component_scores(draft: Draft) -> None:
-    """On a page, only those that the score is a blend of."""
     analysis, limits = draft.analysis, draft.limits
     if analysis.n_rows > limits.rows or analysis.n_rows * analysis.n_components > MOST_CELLS:
         return
-    for method, key in (("composite", "component_scores"), ("factor", "factor_scores")):
-        if limits.is_workbook or analysis.method.replace("sum", "factor") == method:
-            frame = getattr(analysis, key)
-            cells, notes = component_columns(draft, frame)
-            draft.paragraph(says(key, table=_in_input_order(draft, key, frame, cells, *notes)))
+    for key, is_factor in (("component_scores", False), ("factor_scores", True)):
+        frame = titled(getattr(analysis, key), titles(draft, is_factor, is_factor))
+        cells, notes = component_columns(draft, frame)
+        draft.paragraph(says(key, table=_in_input_order(draft, key, frame, cells, *notes)))
 
 
 def _in_input_order(

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
 from pcarank.messages import Text
+from pcarank.report.document import Math
 from pcarank.report.draft import Draft
+from pcarank.report.sections.further_methods import add_further_methods
 from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.preparation import add_preparation, divisor, summed_value
+from pcarank.report.sections.symbols import factor_symbol
 from pcarank.report.wording import listed, phrases
 from pcarank.spec import BLENDING_METHODS
 from pcarank.version import __version__
@@ -37,6 +40,8 @@ def add_methods(draft: Draft) -> None:
             draft.paragraph(_says("by_dimension"))
         _extraction(draft)
         _rotation(draft, is_rotated)
+        if spec.method not in BLENDING_METHODS and not spec.dimensions:
+            _factor_scores(draft, is_rotated)
     draft.subheading("scoring")
     if spec.dimensions:
         draft.paragraph(_says("within_lowest" if depth_of(analysis) > 1 else "within_dimension"))
@@ -44,6 +49,7 @@ def add_methods(draft: Draft) -> None:
     if spec.dimensions:
         _across_dimensions(draft)
     _ranks(draft)
+    add_further_methods(draft)
 
 
 def _extraction(draft: Draft) -> None:
@@ -62,7 +68,7 @@ def _extraction(draft: Draft) -> None:
     draft.paragraph(_says(signs), _says("derived"))
     draft.equation(
         r"η_k = \frac{λ_k}{\sum_{l=1}^m{λ_l}}, \quad a_jk = u_jk \sqrt{λ_k}, \quad"
-        r" F_ik = \sum_{j=1}^m{u_jk z_ij}"
+        r" \PC_ik = \sum_{j=1}^m{u_jk z_ij}"
     )
 
 
@@ -92,57 +98,71 @@ def _rotation(draft: Draft, is_rotated: bool) -> None:
         draft.equation(r"B = A T, \quad v_k = \sum_{j=1}^m{b_jk^2}")
 
 
+def _factor_scores(draft: Draft, is_rotated: bool) -> str:
+    """Gives their symbol."""
+    symbol = factor_symbol(is_rotated).format("ik")
+    draft.paragraph(_says("factor_scores", symbol=Math(symbol)))
+    if not is_rotated:
+        draft.equation(rf"{symbol} = \frac{{\PC_ik}}{{\sqrt{{λ_k}}}}")
+    elif CONVENTIONS[draft.analysis.spec.convention].rotates_eigenvectors_as_in_r:
+        draft.equation(rf"{symbol} = \sum_{{l=1}}^K{{\frac{{\PC_il}}{{\sqrt{{λ_l}}}} T_lk}}")
+    else:
+        draft.equation(rf"({symbol}) = (z_ij) B (B^{{\T}} B)^{{−1}}")
+    return symbol
+
+
 def _weigh(draft: Draft, is_rotated: bool) -> None:
     spec, weighted_sum = draft.analysis.spec, _weighted_sum(draft.analysis)
     if spec.method == "equal":
-        draft.paragraph(_says("method_equal"))
+        draft.paragraph(_says("method_equal", score=_score(draft.analysis)))
         draft.equation(rf"{weighted_sum}, \quad w_j = \frac{{1}}{{m}}")
         return
     convention = CONVENTIONS[spec.convention]
     letter = "b" if is_rotated else "u" if convention.rotates_eigenvectors_as_in_r else "a"
     share = "v_k" if is_rotated and not convention.weighs_by_unrotated_shares else "η_k"
     importance = {
-        "abs": rf"\sum_{{k=1}}^p{{{share} \abs{{{letter}_jk}}}}",
-        "squared": rf"\sum_{{k=1}}^p{{{share} {letter}_jk^2}}",
-        "oecd": rf"\max_{{1≤k≤p}} {letter}_jk^2",
+        "abs": rf"\sum_{{k=1}}^K{{{share} \abs{{{letter}_jk}}}}",
+        "squared": rf"\sum_{{k=1}}^K{{{share} {letter}_jk^2}}",
+        "oecd": rf"\max_{{1≤k≤K}} {letter}_jk^2",
     }[spec.method]
     draft.paragraph(_says(f"method_{spec.method}"))
     draft.equation(rf"g_j = {importance}, \quad w_j = \frac{{g_j}}{{\sum_{{l=1}}^m{{g_l}}}}")
-    draft.paragraph(_says("weighted_sum"))
+    draft.paragraph(_says("weighted_sum", score=_score(draft.analysis)))
     draft.equation(weighted_sum)
 
 
 def _weighted_sum(analysis: Analysis) -> str:
-    return rf"S_i = \sum_{{j=1}}^m{{w_j {summed_value(analysis)}}}"
+    return rf"{_score(analysis).source} = \sum_{{j=1}}^m{{w_j {summed_value(analysis)}}}"
+
+
+def _score(analysis: Analysis) -> Math:
+    """What the indicators are summed to."""
+    return Math("D_ih" if analysis.spec.dimensions else "S_i")
 
 
 def _blend_scores(draft: Draft, is_rotated: bool) -> None:
     spec = draft.analysis.spec
     convention = CONVENTIONS[spec.convention]
-    share, score, last = "λ_k", "F_ik", "p"
+    share, score, last = "λ_k", r"\PC_ik", "K"
     if spec.method != "composite":
-        draft.paragraph(_says("factor_scores"))
-        if not is_rotated:
-            draft.equation(r"f_ik = \frac{F_ik}{\sqrt{λ_k}}")
-        elif convention.rotates_eigenvectors_as_in_r:
-            draft.equation(r"f_ik = \sum_{l=1}^p{\frac{F_il}{\sqrt{λ_l}} T_lk}")
-        else:
-            draft.equation(r"(f_ik) = Z B (B^{\T} B)^{−1}")
-        score = "f_ik"
+        score = _factor_scores(draft, is_rotated)
         share = "v_k" if is_rotated and not convention.factor_by_unrotated_shares else share
     elif convention.composite_over_all_components:
         last = "m"
     # Under min-max scaling this sum only gives the weights.
     is_minmax = spec.scaling == "minmax"
-    symbol, total = "G_i" if is_minmax else "S_i", rf"\sum_{{k=1}}^{last}{{{share}}}"
-    blend = rf"\frac{{\sum_{{k=1}}^p{{{share} {score}}}}}{{{total}}}"
+    symbol = "G_i" if is_minmax else _score(draft.analysis).source
+    total = rf"\sum_{{k=1}}^{last}{{{share}}}"
+    blend = rf"\frac{{\sum_{{k=1}}^K{{{share} {score}}}}}{{{total}}}"
     draft.paragraph(_says(f"method_{spec.method}"))
-    draft.equation(f"{symbol} = " + (r"\sum_{k=1}^p{f_ik}" if spec.method == "sum" else blend))
+    draft.equation(
+        f"{symbol} = " + (rf"\sum_{{k=1}}^K{{{score}}}" if spec.method == "sum" else blend)
+    )
     draft.paragraph(_says("implied_weights"))
     weight = r"w_j = \frac{c_j}{\sum_{l=1}^m{\abs{c_l}}}"
     draft.equation(rf"{symbol} = \sum_{{j=1}}^m{{c_j z_ij}}, \quad {weight}")
     if is_minmax:
-        draft.paragraph(_says("weighted_sum"))
+        draft.paragraph(_says("weighted_sum", score=_score(draft.analysis)))
         draft.equation(_weighted_sum(draft.analysis))
 
 

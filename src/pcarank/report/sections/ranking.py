@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 from pcarank.analysis.standing import Standing, standing
 from pcarank.messages import Text
+from pcarank.report.document import Reference
 from pcarank.report.draft import Draft
+from pcarank.report.sections.clusters import add_clusters
 from pcarank.report.sections.grades import add_grades
+from pcarank.report.sections.groups import add_groups
 from pcarank.report.sections.hierarchy import dimensions_at
 from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods
@@ -22,7 +25,7 @@ def add_ranking(draft: Draft) -> None:
     latest = standing(analysis.ranking)
     draft.heading("ranking")
     draft.subheading("overall")
-    _ranking(draft, latest)
+    ranking = _ranking(draft, latest)
     draft.figure("ranking")
     if analysis.grade_cuts:
         draft.subheading("grades")
@@ -32,17 +35,32 @@ def add_ranking(draft: Draft) -> None:
         add_periods(draft)
         draft.figure("trend")
     draft.subheading("makeup")
-    add_makeup(draft, latest)
+    add_makeup(draft, latest, ranking)
+    if analysis.spec.group is not None:
+        add_groups(draft)
+    if analysis.spec.clusters:
+        add_clusters(draft)
 
 
-def _ranking(draft: Draft, latest: Standing) -> None:
+def _ranking(draft: Draft, latest: Standing) -> Reference:
     ranking = draft.analysis.ranking
     skipped = len(ranking) - ranking["rank"].count()
     notes = [says("unranked", count=skipped)] if skipped else []
     for level in levels_listed_apart(draft):
         ranking = ranking.drop(columns=dimensions_at(draft.analysis, level).index)
-    table = add_row_table(draft, "ranking", ranking, RANKING_STYLES, *notes)
+    spec, styles = draft.analysis.spec, dict(RANKING_STYLES)
+    if spec.clusters:
+        styles["cluster"] = Style.COUNT
+    if (named := draft.analysis.row_names) is not None:
+        # It stands beside the code already.
+        ranking = ranking.drop(columns=[named.name], errors="ignore")
+    if spec.group is not None:
+        grouping = draft.analysis.grouping
+        if (title := grouping.title(draft.lang)) not in (*ranking.columns, *ranking.index.names):
+            ranking[title] = grouping.of_ranking(draft.lang)
+    table = add_row_table(draft, "ranking", ranking, styles, *notes)
     draft.paragraph(says("ranking", table=table), *leaders_and_last(latest), *_zero(draft, latest))
+    return table
 
 
 def _zero(draft: Draft, latest: Standing) -> Iterator[Text]:

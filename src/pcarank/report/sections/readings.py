@@ -54,16 +54,25 @@ def extremes(values: "pd.Series[float]", count: int) -> "pd.Series[float]":
     return values.take(order[numbers[order] >= numbers[order[:count][-1]] - ROUNDING])
 
 
+def highest(values: "pd.Series[float]") -> "pd.Series[float]":
+    """The largest value and all that tie with it, whatever their magnitude."""
+    return values[values >= values.max() - ROUNDING * abs(values.max())]
+
+
+def lowest(values: "pd.Series[float]") -> "pd.Series[float]":
+    return -highest(-values)
+
+
 def heaviest_and_lightest(weights: "pd.Series[float]", of: str) -> Iterator[Text]:
     """`of` is "indicators" or "dimensions"."""
     if np.ptp(weights.to_numpy()) <= ROUNDING:
         yield says(f"equal_{of}", count=len(weights), weight=number(weights.iloc[0], Style.PRECISE))
         return
-    lowest = -extremes(-weights, 1)
-    highest = extremes(weights.drop(lowest.index), 3 if len(weights) > 5 else 1)
-    yield says(f"heaviest_{of}", count=len(highest), names=valued(highest, Style.PRECISE))
-    if lowest.iloc[0] >= -ROUNDING:
-        yield says("lightest", count=len(lowest), names=valued(lowest, Style.PRECISE))
+    least = -extremes(-weights, 1)
+    most = extremes(weights.drop(least.index), 3 if len(weights) > 5 else 1)
+    yield says(f"heaviest_{of}", count=len(most), names=valued(most, Style.PRECISE))
+    if least.iloc[0] >= -ROUNDING:
+        yield says("lightest", count=len(least), names=valued(least, Style.PRECISE))
     else:
         negative = weights[weights < -ROUNDING].sort_values()
         yield says("negative", count=len(negative), names=valued(negative, Style.PRECISE))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pcarank.analysis.standing import standing
@@ -30,20 +31,9 @@ def add_row_table(
     *notes: Text,
     **params: Any,
 ) -> Reference:
-    """A table in the ranking's order; of a panel that is too long, its last period.
-
-    Columns with no style are dimension scores, or carried from the data.
-    """
-    period = None
-    if frame.index.nlevels > 1:
-        notes += (says("within_periods"),)
-        # On a page, only the ranking itself is worth its length in every period.
-        if len(frame) > draft.limits.rows or (
-            "score" not in frame and not draft.limits.is_workbook
-        ):
-            frame, period, _ = standing(frame)
-            key = f"{key}_of_period"
-            notes += (says("last_period_only"), term("whole_table"))
+    """Columns with no style are dimension scores, or carried from the data."""
+    key, frame, period, more_notes = shown_rows(draft, key, frame)
+    notes += more_notes
     labels = draft.labels(frame.index)
     if draft.analysis.spec.grade_labels and "grade" in styles:
         styles = {**styles, "grade": Style.TEXT}
@@ -65,6 +55,26 @@ def add_row_table(
     return draft.table(
         key, columns, *notes, labels=len(labels), sortable=True, period=period, **params
     )
+
+
+def shown_rows(
+    draft: Draft, key: str, frame: pd.DataFrame
+) -> tuple[str, pd.DataFrame, str | None, tuple[Text, ...]]:
+    """For a table in the ranking's order: its caption's key, its rows, their period if they have
+    just one, and its notes."""
+    if not isinstance(index := frame.index, pd.MultiIndex):
+        return key, frame, None, ()
+    limits, notes = draft.limits, (says("within_periods"),)
+    # On a page, only the ranking itself is worth its length in every period.
+    if len(frame) > limits.most_rows(key) or (key != "ranking" and not limits.is_workbook):
+        frame, period, _ = standing(frame)
+        notes_of_period = (says("last_period_only"), term("whole_table"))
+        return f"{key}_of_period", frame, period, (*notes, *notes_of_period)
+    if not limits.is_workbook:
+        # The sentences speak of the latest period, so it comes first.
+        periods = np.where(frame["rank"].isna(), -1, index.codes[1])
+        frame = frame.take(np.argsort(-periods, kind="stable"))
+    return key, frame, None, notes
 
 
 def _style_of(carried: "pd.Series[Any]") -> Style:

@@ -1,7 +1,6 @@
 """The weights, and the score written out with them."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,9 @@ from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_hea
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.preparation import summed_value
 from pcarank.report.sections.readings import heaviest_and_lightest, says
+from pcarank.report.sections.symbols import MOST_TERMS, score_symbol, written_sum
 from pcarank.report.wording import valued
 from pcarank.spec import BLENDING_METHODS
-
-_MOST_TERMS, _TERMS_IN_LINE = 30, 6
 
 
 def add_weights(draft: Draft) -> None:
@@ -85,32 +83,19 @@ def _order(draft: Draft, weights: "pd.Series[float]") -> Column:
 
 def _formulas(draft: Draft) -> None:
     analysis = draft.analysis
-    spec = analysis.spec
-    is_blend = spec.method in BLENDING_METHODS and spec.scaling == "zscore" and not spec.dimensions
-    if is_blend and analysis.n_components <= _MOST_TERMS:
-        letter = "F_{}" if spec.method == "composite" else "f_{}"
+    if is_blend(analysis) and analysis.n_components <= MOST_TERMS:
         draft.paragraph(says("score_from_components"))
-        draft.equation(*_sum(analysis.component_weights.tolist(), letter))
-    if len(analysis.coefficients) <= _MOST_TERMS:
-        draft.paragraph(says("score_from_indicators"))
         draft.equation(
-            *_sum(_in_system_order(analysis), summed_value(analysis, "{}"), analysis.intercept)
+            *written_sum("S", analysis.component_weights.tolist(), score_symbol(analysis))
         )
+    if len(analysis.coefficients) <= MOST_TERMS:
+        coefficients = analysis.coefficients.iloc[system_order(analysis)].tolist()
+        draft.paragraph(says("score_from_indicators"))
+        symbol = summed_value(analysis, "{}")
+        draft.equation(*written_sum("S", coefficients, symbol, analysis.intercept))
 
 
-def _in_system_order(analysis: Analysis) -> list[float]:
-    return analysis.coefficients.iloc[system_order(analysis)].tolist()
-
-
-def _sum(coefficients: Sequence[float], symbol: str, intercept: float = 0) -> list[str]:
-    # Unscaled indicators can make every coefficient tiny.
-    decimals = max(4, 2 - math.floor(math.log10(max(map(abs, coefficients)))))
-    terms = [
-        f"{'−' if value < 0 else '+'} {abs(value):.{decimals}f} {symbol.format(place)}"
-        for place, value in enumerate(coefficients, 1)
-        if value
-    ]
-    if intercept:
-        terms.append(f"{'−' if intercept < 0 else '+'} {abs(intercept):.{decimals}f}")
-    terms[0] = f"S = {terms[0].removeprefix('+')}"
-    return [" ".join(terms[k : k + _TERMS_IN_LINE]) for k in range(0, len(terms), _TERMS_IN_LINE)]
+def is_blend(analysis: Analysis) -> bool:
+    """Whether the score is a weighted sum of the components' scores."""
+    spec = analysis.spec
+    return spec.method in BLENDING_METHODS and spec.scaling == "zscore" and not spec.dimensions

@@ -10,13 +10,14 @@ from typing import Any, BinaryIO, assert_never
 
 import docx
 from docx.oxml import parse_xml
-from docx.shared import Length, Twips
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from pcarank.messages import Lang, say
 from pcarank.report.document import (
+    Bibliography,
     Block,
     Bullets,
+    Citation,
     Code,
     Equation,
     Figure,
@@ -26,11 +27,13 @@ from pcarank.report.document import (
     Table,
 )
 from pcarank.report.templates import template
-from pcarank.report.word.tables import TEXT_WIDTH, equation_xml, table_xml
+from pcarank.report.word.tables import equation_xml, table_xml
 from pcarank.report.word.text import KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
 from pcarank.support.parallel import with_progress
 
-_TALLEST_FIGURE = 11_500
+_TALLEST_FIGURE = 290
+"""In points. Text does not flow round a figure that moves to the next page, so this much, with
+its caption, is the largest gap: under half of the page's 700."""
 _MOST_CODE_LINES = 1000
 _TEMPLATE_LEFTOVERS = ("thumbnail", "stylesWithEffects", "customXml")
 _TYPOGRAPHY = {
@@ -53,8 +56,14 @@ def write(report: Report, file: BinaryIO) -> None:
     document.sections[0].footer.part.element[:] = _part("footer")[:]
     figures = [block for block in report.blocks if isinstance(block, Figure)]
     places = document.element.xpath('w:body/w:p[w:pPr/w:pStyle/@w:val="Figure"]')
+    undrawn: set[str] = set()
     for figure, place in zip(with_progress(figures, len(figures), "writing"), places, strict=True):
-        _add_picture(WordParagraph(place, document), figure.draw("png"))
+        is_first = not undrawn
+        image = figure.draw("png", tallest=_TALLEST_FIGURE, on_undrawn=undrawn.update)
+        WordParagraph(place, document).add_run().add_picture(BytesIO(image))
+        if is_first and undrawn:
+            note = paragraph("Note", run(say("report.undrawn", report.lang)))
+            place.getnext().addnext(_part("document", body=note)[0][0])
         place.xpath(".//wp:docPr")[0].set("descr", figure.title)
     document.save(file)
 
@@ -78,13 +87,6 @@ def _part(name: str, **fields: object) -> Any:
     return parse_xml(template(f"word/parts/{name}.xml").format_map(fields).encode())
 
 
-def _add_picture(place: WordParagraph, image: bytes) -> None:
-    picture = place.add_run().add_picture(BytesIO(image))
-    shrink = min(1, Twips(TEXT_WIDTH) / picture.width, Twips(_TALLEST_FIGURE) / picture.height)
-    picture.width = Length(int(picture.width * shrink))
-    picture.height = Length(int(picture.height * shrink))
-
-
 def _block(block: Block, lang: Lang, prose_properties: str) -> str:
     match block:
         case Heading(level, _, text):
@@ -99,6 +101,12 @@ def _block(block: Block, lang: Lang, prose_properties: str) -> str:
             return table_xml(block, lang)
         case Figure():
             return _figure(block, lang)
+        case Bibliography(works):
+            tab = "<w:r><w:tab/></w:r>"
+            return "".join(
+                paragraph("Bibliography", run(str(Citation(number))) + tab + run(work))
+                for number, work in enumerate(works, 1)
+            )
         case Code(text):
             lines = text.split("\n")
             shown = "".join(paragraph("Code", run(line)) for line in lines[:_MOST_CODE_LINES])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from pcarank.export.cells import UNBROKEN_ROWS, header_groups, text_columns
+from pcarank.export.cells import UNBROKEN_ROWS, header_groups, row_spans, text_columns
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Lang, say
 from pcarank.report.document import Equation, Table
@@ -23,6 +23,7 @@ _LONGEST_UNBROKEN = 1200
 _WIDEST_TEXT, _SQUEEZED_TEXT = 4200, 2300
 _NUMBER_WIDTH = 600
 _RULE_BELOW = '<w:tcBorders><w:bottom w:val="single" w:sz="6" w:color="auto"/></w:tcBorders>'
+_RULE_ABOVE = '<w:tcBorders><w:top w:val="single" w:sz="2" w:color="A6A6A6"/></w:tcBorders>'
 _CENTRED = '<w:vAlign w:val="center"/>'
 
 
@@ -110,19 +111,24 @@ def _widths(panel: Sequence[_Measured]) -> list[int]:
 def _panel_xml(panel: Sequence[_Measured], table: Table, is_continued: bool) -> str:
     widths = _widths(panel)
     rows = list(zip(*(measured.cells for measured in panel), strict=True))
-    if is_continued:
+    if is_continued and not table.spanned:
         # Above its diagonal, a triangular matrix has nothing to show.
         rows = [row for row in rows if any(text for text, _ in row[table.labels :])] or rows
     layouts = [_layout(measured, widths[k], is_first=not k) for k, measured in enumerate(panel)]
     xml = [_header([measured.column for measured in panel], widths)]
+    merged = row_spans(table)[: table.labels if is_continued else None]
     for place, row in enumerate(rows):
         is_held = len(rows) <= UNBROKEN_ROWS or place < 2 or place >= len(rows) - 2
         keep = KEEP_WITH_NEXT * (is_held and (place < len(rows) - 1 or bool(table.note)))
-        cells = (
-            _cell(size, paragraph(style, run(text, BOLD * strong), keep + indent), _CENTRED)
-            for (text, strong), size, (style, indent) in zip(row, widths, layouts, strict=True)
-        )
-        xml.append(_row(list(cells)))
+        # A merged cell is centred on its rows, so a faint rule has to show where they begin.
+        rule = _RULE_ABOVE * bool(merged and place and merged[-1][place])
+        cells = []
+        for k, ((text, strong), (style, indent)) in enumerate(zip(row, layouts, strict=True)):
+            span = merged[k][place] if k < len(merged) else 1
+            merge = "" if span == 1 else '<w:vMerge w:val="restart"/>' if span else "<w:vMerge/>"
+            content = paragraph(style, run(text if span else "", BOLD * strong), keep + indent)
+            cells.append(_cell(widths[k], content, merge + rule * bool(span) + _CENTRED))
+        xml.append(_row(cells))
     return _table("ThreeLine", widths, "".join(xml))
 
 

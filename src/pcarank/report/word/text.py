@@ -4,12 +4,13 @@ import re
 from html import escape
 
 from pcarank.messages import Lang
-from pcarank.report.document import Math, Prose, Reference
+from pcarank.report.document import Citation, Math, Prose, Reference
 from pcarank.report.formula import omml
 
 KEEP_WITH_NEXT = "<w:keepNext/>"
 BOLD = "<w:rPr><w:b/></w:rPr>"
 _ITALIC = "<w:rPr><w:i/></w:rPr>"
+_RAISED = '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr>'
 _EAST_ASIAN = '<w:rPr><w:rFonts w:hint="eastAsia"/></w:rPr>'
 _SHARED_PUNCTUATION = re.compile("([“”…]+)")
 _WITHIN_LATIN_LIST = re.compile("(?<=[!-~）]、)(?=[A-Za-z])")
@@ -36,6 +37,8 @@ def prose_runs(prose: Prose, lang: Lang) -> str:
             runs.append(f"<m:oMath>{omml(span.source)}</m:oMath>")
         elif isinstance(span, Reference):
             runs.append(field(rf"REF {span.anchor} \h", str(span)))
+        elif isinstance(span, Citation):
+            runs.append(run(str(span), _RAISED))
         elif lang == "zh":
             # Word sets these marks in the Latin font, too narrow for Chinese, unless it is told.
             pieces = enumerate(_SHARED_PUNCTUATION.split(_WITHIN_LATIN_LIST.sub(" ", span)))

@@ -47,6 +47,11 @@
     <w:pPr><w:jc w:val="center"/></w:pPr>
     <w:rPr><w:sz w:val="18"/></w:rPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="Bibliography">
+    <w:name w:val="Bibliography"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepLines/><w:spacing w:after="60"/><w:ind w:left="480" w:hanging="480"/></w:pPr>
+    <w:rPr><w:sz w:val="21"/></w:rPr>
+  </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure">
     <w:name w:val="Figure"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="160"/><w:jc w:val="center"/></w:pPr>

@@ -40,7 +40,8 @@ class Rows {
 
   // Those with a cell that is the query itself, and the others that hold all its words.
   find(query) {
-    const words = folded(query).match(/\d+|[^\d\s]+/g);
+    // Chinese has no spaces, so 广东2024 is two words.
+    const words = folded(query).match(/[!-~]+|[^!-~\s]+/g);
     if (!words) return [[], this.all];
     const found = this.all.filter((row) => words.every((word) => this.keys[row].includes(word)));
     const escaped = words.map((word) => word.replace(/[$+^|]/g, "\\$&"));
@@ -55,7 +56,7 @@ class Rows {
     const cells = this.columns[place];
     let compare = (a, b) => collator.compare(cells[a], cells[b]);
     if (!this.isText[place]) {
-      const amounts = cells.map((text) => (text[0] === "−" ? -1 : 1) * parseFloat(text.replace(/^−/, "").replace("−", "-")));
+      const amounts = cells.map((text) => parseFloat(text.replaceAll("−", "-")));
       compare = (a, b) => amounts[a] - amounts[b];
     }
     return (a, b) => (cells[a] && cells[b] ? sign * compare(a, b) : !cells[a] - !cells[b]) || a - b;

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pcarank.analysis.standing import Standing, standing
+from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import Draft

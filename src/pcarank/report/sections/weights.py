@@ -14,7 +14,7 @@ from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.preparation import summed_value
 from pcarank.report.sections.readings import heaviest_and_lightest, says
 from pcarank.report.sections.symbols import MOST_TERMS, score_symbol, written_sum
-from pcarank.report.wording import valued
+from pcarank.report.wording import names, valued
 from pcarank.spec import BLENDING_METHODS
 
 
@@ -28,10 +28,10 @@ def add_weights(draft: Draft) -> None:
         tree = analysis.weights_by_dimension
         weights = tree["weight"].set_axis(tree.index.get_level_values(-1))
         for level in range(depth):
-            heading, names = level_heading(draft, level + 1), tree.index.get_level_values(level)
+            heading, members = level_heading(draft, level + 1), tree.index.get_level_values(level)
             key = "dimension_weight" if depth == 1 else "share_of_parent" if level else "weight"
             columns += [
-                named_column(heading, names.fillna(""), Style.TEXT),
+                named_column(heading, members.fillna(""), Style.TEXT),
                 draft.column(key, tree.iloc[:, level], Style.PRECISE),
             ]
         columns += [
@@ -73,6 +73,8 @@ def add_weights(draft: Draft) -> None:
 def weight_readings(analysis: Analysis) -> Iterator[Text]:
     indicators = analysis.indicators
     yield from heaviest_and_lightest(analysis.weights[~indicators["constant"]], "indicators")
+    if len(constant := indicators.index[indicators["constant"]]):
+        yield says("constants_aside", names=names(constant))
     if not indicators["scaled"].all():
         yield says("weights_in_units")
 

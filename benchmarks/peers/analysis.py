@@ -26,6 +26,8 @@ def analysed(frame):
     ranking["score_100"] = (
         100 * (ranking["score"] - ranking["score"].min()) / np.ptp(ranking["score"])
     )
+    factors = z @ coefficients
+    ranks = factors.rank(ascending=False, method="min").astype(int).add_suffix("_rank")
     variance = {"eigenvalue": eigenvalues, "share": shares, "cumulative": shares.cumsum()}
     return SimpleNamespace(
         n_components=p,
@@ -43,6 +45,9 @@ def analysed(frame):
         weights=weights,
         ranking=ranking,
         component_scores=z @ vectors,
-        factor_scores=z @ coefficients,
+        factor_scores=factors,
+        component_ranks=pd.concat([factors, ranks], axis=1).join(
+            ranking[["score", "rank"]], how="right"
+        ),
         contributions=z * weights,
     )

@@ -10,7 +10,7 @@ from io import BytesIO
 import pandas as pd
 
 _ON_A_PAGE = ["descriptives", "correlation", "adequacy", "communalities", "variance", "loadings"]
-_ON_A_PAGE += ["rotated_loadings", "score_coefficients", "weights", "ranking"]
+_ON_A_PAGE += ["rotated_loadings", "score_coefficients", "weights", "ranking", "component_ranks"]
 _MOST_CELLS = 1_000_000
 INCHES = {
     "correlation": (6.3, 5.5),
@@ -45,7 +45,9 @@ def word(result, path):
 def page(result, path):
     parts = [
         f"<h2>{title}</h2>{frame.to_html(float_format='%.3f')}"
-        for title, frame in _shortened(result, whole=2000, head=500, tail=100).items()
+        for title, frame in _shortened(
+            result, whole=10_000, head=500, tail=100, whole_ranking=100_000
+        ).items()
     ]
     parts += [
         f'<img src="data:image/svg+xml;base64,{b64encode(image.getvalue()).decode()}">'
@@ -61,7 +63,7 @@ def workbook(result, path):
 
 
 def json_document(result, path):
-    tables = all_tables(result, 2 * _MOST_CELLS)
+    tables = json_tables(result)
     records = (
         f'"{title}": {frame.reset_index().to_json(orient="records", double_precision=15)}'
         for title, frame in tables.items()
@@ -83,10 +85,16 @@ def all_tables(result, most_cells=_MOST_CELLS):
     return {name: pd.DataFrame(getattr(result, name)) for name in names}
 
 
-def _shortened(result, whole, head, tail):
+def json_tables(result):
+    tables = all_tables(result, 2 * _MOST_CELLS)
+    return {name: table for name, table in tables.items() if name != "component_ranks"}
+
+
+def _shortened(result, whole, head, tail, whole_ranking=0):
     tables = {name: pd.DataFrame(getattr(result, name)) for name in _ON_A_PAGE}
-    if len(ranking := tables["ranking"]) > whole:
-        tables["ranking"] = pd.concat([ranking.head(head), ranking.tail(tail)])
+    for name, most in (("ranking", max(whole, whole_ranking)), ("component_ranks", whole)):
+        if len(rows := tables[name]) > most:
+            tables[name] = pd.concat([rows.head(head), rows.tail(tail)])
     return tables
 
 

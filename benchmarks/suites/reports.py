@@ -10,7 +10,7 @@ import orjson
 import xlsxwriter
 from case import Case, size_of
 from peers.analysis import analysed
-from peers.reports import WRITERS, all_tables
+from peers.reports import WRITERS, all_tables, json_tables
 from tables import table
 
 import pcarank
@@ -52,7 +52,7 @@ def _bare_workbook(frame, path):
 
 
 def _bare_json(frame, path):
-    parts = all_tables(analysed(frame), 2_000_000).values()
+    parts = json_tables(analysed(frame)).values()
     tables = [(list(map(str, part.columns)), part.to_numpy(float)) for part in parts]
 
     def write():

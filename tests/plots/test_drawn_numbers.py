@@ -6,6 +6,7 @@ import pytest
 from matplotlib.collections import LineCollection, PolyCollection, QuadMesh
 from matplotlib.quiver import Quiver
 from numpy.testing import assert_allclose
+from scipy.cluster.hierarchy import linkage
 from tables import correlated, panel
 
 from pcarank import evaluate
@@ -230,3 +231,47 @@ def test_intervals(flat, of):
 
 def test_spread_moves_only_a_crowd_and_centres_it():
     assert_allclose(spread(np.array([0.5, 0.9, 0.5, 0.5, 0.0]), 0.1), [0.4, 0.9, 0.5, 0.6, 0.05])
+
+
+def test_groups_show_their_means_and_ranges():
+    result = evaluate(correlated(30).assign(zone=list("abc") * 10), group="zone")
+    ax = axes(result, "groups")
+    groups = result.groups.loc[row_names(ax)]
+    assert groups["mean"].is_monotonic_decreasing
+    assert_allclose(ax.lines[0].get_xdata(), groups["mean"])
+    ranges = np.array(of_type(ax, LineCollection)[1].get_segments())[:, :, 0]
+    assert_allclose(ranges, groups[["min", "max"]])
+
+
+def test_a_panels_groups_are_followed_through_time():
+    result = evaluate(panel().assign(zone=["b"] * 15 + ["a"] * 25), group="zone")
+    ax = axes(result, "groups")
+    assert words(ax.get_legend().get_texts()) == ["b", "a", "All rows"]
+    expected = [*(result.groups.loc[zone, "mean"] for zone in "ba"), result.groups_total["mean"]]
+    assert_allclose([line.get_ydata() for line in ax.lines], expected)
+
+
+@pytest.mark.parametrize("count", [20, 500])
+def test_the_dendrogram_has_wards_heights_and_is_cut_into_the_clusters(count):
+    result = evaluate(correlated(count), clusters=3)
+    ax, heights = axes(result, "dendrogram"), linkage(result.component_scores, "ward")[:, 2]
+    names, links = row_names(ax), np.array(of_type(ax, LineCollection)[0].get_segments())
+    assert_allclose(links[::2, 1, 0], heights[1 - len(names) :])
+    cut = ax.lines[0].get_xdata()[0]
+    assert ((links[:, 0, 0] < cut) & (cut < links[:, 1, 0])).sum() == 3
+    if count == 20:
+        assert np.count_nonzero(np.diff(result.ranking.loc[names, "cluster"])) == 2
+    else:
+        assert sum(int(name.split()[0]) if "units" in name else 1 for name in names) == count
+
+
+def test_figures_use_the_names_of_components_and_of_coded_rows():
+    frame = correlated(12).assign(name=[f"Firm {letter}" for letter in "abcdefghijkl"])
+    frame = frame.rename_axis("code")
+    result = evaluate(
+        frame.reset_index(), id="code", components=2, component_names=["size", "Cost"]
+    )
+    assert axes(result, "scores").get_ylabel().startswith("Cost (")
+    assert words(axes(result, "loadings", components="size").get_xticklabels()) == ["size"]
+    first = result.ranking.index[0]
+    assert row_names(axes(result, "ranking"))[0] == f"{frame.loc[first, 'name']} {first} (#1)"

@@ -34,14 +34,16 @@ def long_names():
     table.index = [
         f"The United Kingdom of Great Britain and Northern Ireland {i}" for i in table.index
     ]
-    return evaluate(table)
+    table["zone"] = [f"A region of the north and west, number {k % 45}" for k in range(70)]
+    return evaluate(table, group="zone", clusters=10)
 
 
 def provinces():
     table = panel(31, 20, 9)
     table["unit"] = "黑龙江" + table["unit"]
     dimensions = {f"经济发展{k}": [f"x{j}" for j in range(k, 9, 3)] for k in range(3)}
-    return evaluate(table, time="year", dimensions=dimensions, grades=5)
+    table["区域"] = np.repeat([f"地带{k % 4}" for k in range(31)], 20)
+    return evaluate(table, time="year", dimensions=dimensions, grades=5, group="区域", clusters=4)
 
 
 STUDIES = {
@@ -49,7 +51,7 @@ STUDIES = {
     "long names": (long_names, "en"),
     "provinces": (provinces, "zh"),
     "one component": (lambda: evaluate(correlated(5, 2) * 1e6, components=1, unscaled=True), "zh"),
-    "100 indicators": (lambda: evaluate(correlated(4000, 100), components=3), "en"),
+    "100 indicators": (lambda: evaluate(correlated(4000, 100), components=3, clusters=3), "en"),
 }
 
 
@@ -84,15 +86,16 @@ def overlapping(boxes):
     return [(a.get_text(), b.get_text()) for a, b in pairs if inked[a].overlaps(inked[b])]
 
 
+@pytest.mark.parametrize("tallest", [612, 290])
 @pytest.mark.parametrize("name", STUDIES)
-def test_every_figure_is_legible_and_fits_a_page(name, drawn_texts):
+def test_every_figure_is_legible_and_fits_a_page(name, tallest, drawn_texts):
     result = study(name)
     checks = result.robustness(draws=10) if result.n_rows < 1000 else None
     for kind in figure_kinds(result, checks is not None):
-        figure = page_figure(result, kind, STUDIES[name][1], checks)
+        figure = page_figure(result, kind, STUDIES[name][1], checks, tallest)
         with styled():
             boxes, page = drawn_texts(figure), figure.bbox.padded(0.5)
-        assert (figure.get_size_inches() <= [6.301, 8.501]).all(), kind
+        assert (figure.get_size_inches() <= [6.301, tallest / 72 + 0.001]).all(), kind
         assert overlapping(boxes) == [], kind
         cut = [t for t, box in boxes.items() if page.count_contains(box.corners()) < 4]
         assert cut == [], kind

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zlib
@@ -177,3 +178,21 @@ def test_an_unknown_period_or_format():
         render(result, "ranking", "png", period=2031)
     with pytest.raises(DataError, match='Did you mean "png"'):
         render(result, "ranking", "PNG")
+
+
+@pytest.mark.parametrize("name", ["서울", "กรุงเทพ", "दिल्ली", "አዲስ", "🚀"])
+def test_any_script_is_drawn_that_the_machine_has_a_font_for(name, recwarn):
+    query = f":charset={' '.join(f'{ord(c):x}' for c in name)}:color=false:scalable=true"
+    if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", query]):
+        pytest.skip("fontconfig knows no font for this script")
+    svg = render(evaluate(correlated(5, 3).rename(index={"r0": name})), "ranking", "svg")
+    assert not re.search(rb"LastResort|<text", svg)
+    assert len(set(re.findall(rb'<path id="([A-Za-z]+)', svg))) > 1
+    assert [str(warning.message) for warning in recwarn] == []
+
+
+def test_characters_that_no_font_has_make_one_warning(tmp_path, recwarn):
+    evaluate(correlated(5, 3).rename(index={"r0": "\U0003fff0", "r1": "\U0003fff1"})).save_figures(
+        tmp_path
+    )
+    assert ["No installed font" in str(warning.message) for warning in recwarn] == [True]

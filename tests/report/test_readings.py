@@ -1,5 +1,7 @@
 """The sentences claim what the numbers show, and no more."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -190,3 +192,87 @@ def test_unusual_studies_are_reported_in_every_format(name, blank_figures):
         assert len(rows_of(document, "综合得分及排名")) == result.n_rows
     found = Composed(result, robustness=checks).text
     assert not {"nan", "None", "inf"} & set(found.replace("(", " ").replace(")", " ").split())
+
+
+def test_no_unit_rises_because_others_have_left():
+    frame = panel(12, 3)
+    frame.loc[frame["unit"] == "u0", "x0":] -= 9
+    frame.loc[(frame["year"] == 2017) & ~frame["unit"].isin(["u0", "u1"]), "x1"] = np.nan
+    result = pcarank.evaluate(frame)
+    assert result.rank_changes.loc["u0", "change"] == 10
+    found = Composed(result).text
+    assert (
+        "2 units ranked in both 2015 and 2017, compared only with one another, every unit" in found
+    )
+    assert "largest rise" not in found
+
+
+def test_a_firm_has_its_latest_name_beside_its_code():
+    frame = panel(6).rename(columns={"unit": "code"})
+    frame["code"] = frame["code"].str.replace("u", "60000")
+    frame["name"] = "Firm " + frame["code"].str[-1] + np.where(frame["year"] < 2018, " Ltd", " plc")
+    frame["industry"] = ["steel"] * 15 + ["coal"] * 15
+    result = pcarank.evaluate(frame[::-1], id="code", time="year")
+    report, code = Composed(result), result.ranking.xs(2019, level="year").index.astype(str)[0]
+    assert f"First place goes to Firm {code[-1]} plc ({code})," in report.text
+    for title in ("Scores and ranks", "Ranks by period", "Factor scores and their ranks, 2019"):
+        assert report.values(title, "name")[0] == f"Firm {code[-1]} plc"
+    assert pcarank.evaluate(frame.drop(columns="name"), id="code", time="year").row_names is None
+
+
+@pytest.mark.parametrize("method", ["abs", "composite", "factor"])
+def test_named_components_have_one_symbol_and_their_name_in_every_table(method):
+    result = pcarank.evaluate(
+        correlated(), method=method, components=2, component_names=["size", "cost"]
+    )
+    report, symbol = Composed(result), "PC" if method == "composite" else "RC"
+    matrix = "Component matrix" if method == "composite" else "Rotated component matrix"
+    np.testing.assert_array_equal(
+        report.values(matrix, f"cost ({symbol}2)"), result.rotated_loadings["cost"]
+    )
+    ranks = next(table for title, table in report.tables.items() if "their ranks" in title)
+    assert [c.group for c in ranks.columns[1::2]] == [
+        f"size ({symbol}1)",
+        f"cost ({symbol}2)",
+        "Overall",
+    ]
+    np.testing.assert_array_equal([c.values for c in ranks.columns[1:]], result.component_ranks.T)
+    assert f"\\{symbol}_2 = " in report.formulas
+    assert not re.search(r"\b[fF]_", report.formulas + report.text)
+
+
+def test_the_dummies_of_a_wealth_index_are_read_as_one_variable():
+    frame = correlated(90, 3).add(np.linspace(0, 5, 90), axis=0)
+    frame["floor"] = pd.qcut(frame.sum(axis=1), 3, ["earth", "wood", "tile"]).astype(object)
+    frame.loc[["r1", "r2"], "floor"] = None
+    result = pcarank.evaluate(
+        frame, categorical=["floor"], method="factor", components=1, missing="mean", grades=5
+    )
+    report = Composed(result)
+    assert "Missing values in the input number 2; “floor” has the most, 2." in report.text
+    assert "“floor=earth” (−" in report.text
+    assert "doing better" not in report.text
+    parts = result.contributions.loc[result.ranking.index[0]]
+    assert f"“floor” ({parts.filter(like='floor').sum():.4f})" in report.text
+    assert "The first grade has the highest scores" in report.text
+    assert not any("their ranks" in title for title in report.tables)
+
+
+def test_groups_have_their_labels_from_a_stata_file_and_regions_their_english_names(tmp_path):
+    frame = correlated(6, 3).assign(
+        v025=[1, 2] * 3, name=["北京", "山西", "西藏", "辽宁", "上海", "湖南"]
+    )
+    labels = {
+        "value_labels": {"v025": {1: "urban", 2: "rural"}},
+        "variable_labels": {"v025": "Place"},
+    }
+    frame.to_stata(tmp_path / "t.dta", write_index=False, version=118, **labels)
+    report = Composed(pcarank.evaluate(tmp_path / "t.dta", group="v025"))
+    assert set(report.values("Scores by group", "Place")) == {"urban", "rural", "All"}
+    report = Composed(pcarank.evaluate(frame.set_index("name"), group="cn-regions"))
+    assert set(report.values("Scores and ranks", "Region")) == {
+        "East",
+        "Central",
+        "West",
+        "Northeast",
+    }

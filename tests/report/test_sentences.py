@@ -213,7 +213,9 @@ def strongest(report, notable, total, pairs):
     assert set(map(frozenset, found)) == set(map(frozenset, top(sizes)))
 
 
-@claim(r"hold between ([\d.]+)% and ([\d.]+)% of each indicator’s variance, and least of (.*?”)\.")
+@claim(
+    r"holds? between ([\d.]+)% and ([\d.]+)% of each indicator’s variance, and least of (.*?”)\."
+)
 def held(report, low, high, names):
     shares = report.frame("Communalities")["Extraction"]
     assert (low, high) == (f"{100 * shares.min():.1f}", f"{100 * shares.max():.1f}")

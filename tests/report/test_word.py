@@ -1,12 +1,15 @@
 """What Word needs, and is stricter about than other readers."""
 
 import re
+import shutil
+import subprocess
+from base64 import b64decode
 from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
 from lxml import etree
-from reports import opened
+from reports import opened, text_of
 from tables import correlated, panel
 
 import pcarank
@@ -76,3 +79,42 @@ def test_chinese_document_has_fonts_equations_figures_and_live_references(rivers
     assert document.sections[0].footer.part.element.xpath("//w:fldSimple/@w:instr") == [" PAGE "]
     referred = set(re.findall(r"REF (\w+)", "".join(body.xpath("//w:instrText/text()"))))
     assert referred == set(body.xpath("//w:bookmarkStart/@w:name"))
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_no_page_is_half_empty_and_each_figure_has_its_caption(lang, tmp_path):
+    if not all(map(shutil.which, ("soffice", "pdftohtml"))):
+        pytest.skip("LibreOffice and Poppler are not both on the PATH")
+    frame = correlated(55, 28).assign(zone=list("abcde") * 11)
+    pcarank.evaluate(frame, components=3, group="zone", clusters=4, grades=3).save(
+        tmp_path / "r.docx", lang
+    )
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    for command in (
+        ["soffice", profile, "--headless", "--convert-to", "pdf", "r.docx"],
+        ["pdftohtml", "-xml", "-zoom", "1", "r.pdf", "r.xml"],
+    ):
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    pages = etree.parse(tmp_path / "r.xml", etree.XMLParser(recover=True)).findall("page")
+    top, bottom, figures = 71, 771, 0
+
+    def end(item):
+        return float(item.get("top")) + float(item.get("height"))
+
+    for page in pages[:-1]:
+        body = [item for item in page.xpath("text|image") if float(item.get("top")) < bottom]
+        assert max(map(end, body)) > (top + bottom) / 2, page.get("number")
+        for image in page.findall("image"):
+            below = [t for t in page.findall("text") if 0 < end(t) - end(image) < 35]
+            assert re.search(r"(Figure|图) *\d+", "".join("".join(t.itertext()) for t in below))
+            figures += 1
+    assert figures + len(pages[-1].findall("image")) == 10
+
+
+def test_characters_with_no_font_are_noted_once_and_left_to_a_browser(recwarn):
+    frame = correlated(8, 3).rename(index={"r1": "a\U0003fff0"})
+    result = pcarank.evaluate(frame)
+    assert text_of(opened(result, "docx")).count("no installed font has") == 1
+    images = [b64decode(src.split(",")[1]) for src in opened(result, "html").xpath("//img/@src")]
+    assert any("a\U0003fff0 (#".encode() in image and b"<text" in image for image in images)
+    assert [str(warning.message) for warning in recwarn] == []

@@ -188,7 +188,9 @@ class ComponentTables(Immutable, ABC):
         tests = suitability(self._correlation.dense(), n)
         if isinstance(tests, Suitability):
             return tests
-        return Text("common.singular_dependent", columns=list(self._components.names[tests]))
+        return Text(
+            "common.singular_dependent", columns=list(self._names[self._stage.varying][tests])
+        )
 
     def _with_constants(self, matrix: Floats) -> Floats:
         whole = np.zeros((len(self._names), matrix.shape[1]))

@@ -7,13 +7,14 @@ import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
 from pcarank.core.groups import between_share, group_statistics
+from pcarank.load import Variable
 from pcarank.messages import Lang, say
 from pcarank.messages.errors import DataError
 from pcarank.spec import CN_REGIONS
 from pcarank.support.arrays import Ints, Names
 from pcarank.support.writing import label_text
 
-_REGION_WORDS = ("region", "region_east", "region_central", "region_west", "region_northeast")
+_REGIONS = [f"common.region_{name}" for name in ("east", "central", "west", "northeast")]
 
 
 class Grouping:
@@ -62,13 +63,21 @@ class Grouping:
         return np.array([*self.worded(self._names, lang), ""], object)[numbers]
 
     def title(self, lang: Lang) -> str:
-        return self.worded([self._names.name], lang)[0]
+        spec, column = self._fitted.study.spec, self._names.name
+        if spec.group == CN_REGIONS:
+            return say("common.region", lang)
+        return spec.labels.get(column) or self._variable.label or label_text(column)
 
     def worded(self, names: Any, lang: Lang) -> list[str]:
-        """China's regions are the only groups whose names are ours to translate."""
-        words = _REGION_WORDS if self._fitted.study.spec.group == CN_REGIONS else ()
-        translated = {say(f"common.{word}", "zh"): say(f"common.{word}", lang) for word in words}
-        return [translated.get(name) or label_text(name) for name in names]
+        """Codes by their labels in an SPSS or Stata file, and China's regions in this language."""
+        words = self._variable.value_labels
+        if self._fitted.study.spec.group == CN_REGIONS:
+            words = {say(key, "zh"): say(key, lang) for key in _REGIONS}
+        return [words.get(name) or label_text(name) for name in names]
+
+    @property
+    def _variable(self) -> Variable:
+        return self._fitted.study.dataset.variables.get(self._names.name, Variable())
 
     def _statistics(self, rows: Any, keys: Ints) -> tuple[Ints, pd.DataFrame]:
         numbers, present = pd.factorize(keys[rows], sort=True)

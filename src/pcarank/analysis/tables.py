@@ -24,7 +24,13 @@ from pcarank.analysis.diagnostics import diagnostics
 from pcarank.analysis.fitted import Fitted
 from pcarank.analysis.groups import Grouping
 from pcarank.analysis.hierarchy import hierarchy, paths_of, weights_by_dimension
-from pcarank.analysis.naming import described, dimension_labels, indicator_index, with_labels
+from pcarank.analysis.naming import (
+    described,
+    dimension_labels,
+    indicator_index,
+    source_labels,
+    with_labels,
+)
 from pcarank.analysis.periods import count_carried, with_carried
 from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
 from pcarank.analysis.row_names import names_of_codes
@@ -254,6 +260,13 @@ class Analysis(ComponentTables):
     def row_names(self) -> "pd.Series[Any] | None":
         """By id, where the ids are codes and another column has the names that they stand for."""
         return names_of_codes(self._fitted.study.dataset)
+
+    @table
+    def sources(self) -> pd.DataFrame:
+        """By indicator: the `column` that it comes from, which dummies share, and its `label`."""
+        study = self._fitted.study
+        columns, labels = study.values.steps.columns.sources, source_labels(study, True)
+        return pd.DataFrame({"column": columns, "label": [labels[c] for c in columns]}, self._names)
 
     @property
     def n_carried(self) -> int:

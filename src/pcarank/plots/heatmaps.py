@@ -85,7 +85,7 @@ def correlation(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> 
         min(sheet.width, sheet.height) > 200 and len(names) > 3,
     )
     sheet.name_columns(numbers if numbered else names)
-    directed = (analysis.indicators["direction"] != "benefit").any()
+    directed = not analysis.indicators["direction"].isin(["benefit", "none"]).all()
     sheet.x_title(sheet.say("directed") if directed else "", remark)
 
 

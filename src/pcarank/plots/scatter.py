@@ -102,7 +102,8 @@ def biplot(
     indicators, width = plane.loadings.index[longest], min(_WIDEST_LABEL, 0.3 * sheet.width)
     # Long names would bury the plot, so they go in the legend under the arrows' numbers.
     long = widest(map(str, indicators), SMALL) > width
-    numbered = long and not plane.is_line and len(indicators) <= MOST_IN_LEGEND
+    has_room = len(indicators) <= MOST_IN_LEGEND and not sheet.is_short
+    numbered = long and not plane.is_line and has_room
     numbers = [f"[{at + 1}]" for at in range(len(indicators))]
     names = numbers if numbered else all_fitted(indicators, width, SMALL)
     # Each name wants room beyond its arrow's tip.

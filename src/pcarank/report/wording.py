@@ -19,6 +19,7 @@ from pcarank.report.document import Citation, Math, Reference, Span
 MOST_LISTED = 10
 _LONGEST_NAME = 60
 _LONGEST_NOTE = 2000
+_NUMBERS = re.compile(r"\d[\d ]*")
 _MARKUP = re.compile(r"(\$[^$]+\$|\[@\w+\])")
 _NEEDS_SPACE = re.compile("[\u4e00-\u9fff][A-Za-z0-9−]|[A-Za-z0-9%][\u4e00-\u9fff]")
 
@@ -110,9 +111,10 @@ class Writer:
             name = label(self._row_names.loc[unit], _LONGEST_NAME)
             key = "coded" if row.value is None else "coded_valued"
             return term(key, name=name, code=text, value=row.value)
-        if text.isdigit() and row.column is None:
+        is_number = not isinstance(row.label, tuple) and _NUMBERS.fullmatch(text)
+        if is_number and row.column is None:
             name = Text("common.row", row=text)
-        elif text.isdigit():
+        elif is_number:
             name = term("numbered", column=label(row.column, _LONGEST_NAME), name=text)
         return name if row.value is None else term("valued", name=name, value=row.value)
 

@@ -11,7 +11,7 @@ from pcarank.report.draft import MOST_CELLS, Draft
 from pcarank.report.sections.readings import says
 from pcarank.report.sections.rows import shown_rows
 from pcarank.report.sections.symbols import score_titles
-from pcarank.report.sections.weights import is_blend
+from pcarank.report.sections.weights import is_blend, is_sole_component
 from pcarank.report.wording import row_names, term
 
 _MOST_READ = 8
@@ -23,6 +23,9 @@ def add_component_ranks(draft: Draft) -> None:
     analysis, limits = draft.analysis, draft.limits
     values = analysis.n_rows * analysis.n_components
     if values > (MOST_CELLS // 2 if limits.is_workbook else _MOST_VALUES):
+        return
+    if is_sole_component(analysis):
+        # The table would repeat the ranking.
         return
     key = "component_ranks" if analysis.method == "composite" else "factor_ranks"
     key, frame, period, notes = shown_rows(draft, key, analysis.component_ranks)

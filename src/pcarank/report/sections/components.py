@@ -20,7 +20,7 @@ from pcarank.report.sections.loadings import (
 )
 from pcarank.report.sections.readings import highest, kept, lowest, says, suitability
 from pcarank.report.sections.symbols import factor_symbol, score_symbol, titled, titles, written_sum
-from pcarank.report.wording import names, term, valued
+from pcarank.report.wording import MOST_LISTED, names, term, valued
 
 _MOST_UNKEPT_ROWS, _MOST_EQUATIONS = 30, 10
 
@@ -30,7 +30,7 @@ def add_components(draft: Draft) -> None:
     draft.heading("components")
     draft.subheading("adequacy")
     if analysis.adequacy.kmo is None:
-        draft.paragraph(*suitability(analysis.adequacy))
+        draft.paragraph(*suitability(analysis.adequacy, bool(analysis.spec.categorical)))
     else:
         table = draft.table("adequacy", adequacy_columns(draft, [analysis.adequacy]), labels=0)
         draft.paragraph(says("tested", table=table), *suitability(analysis.adequacy))
@@ -71,10 +71,11 @@ def variance_columns(draft: Draft, variance: pd.DataFrame, part: str) -> list[Co
 def _communalities(draft: Draft) -> None:
     analysis = draft.analysis
     held, msa = held_shares(analysis), analysis.adequacy.msa
+    style = Style.STATISTIC if analysis.indicators["scaled"].all() else Style.MEASURE
     columns = [
         indicator_column(draft, held),
-        draft.column("initial", analysis.variances, Style.MEASURE),
-        draft.column("extraction", analysis.communalities, Style.MEASURE),
+        draft.column("initial", analysis.variances, style),
+        draft.column("extraction", analysis.communalities, style),
     ]
     notes = [says("by_pca")]
     if not analysis.indicators["scaled"].all():
@@ -85,11 +86,20 @@ def _communalities(draft: Draft) -> None:
     table = draft.table("communalities", columns, *notes, weights=analysis.weights)
     low = held[held < LOW_COMMUNALITY].sort_values()
     if f"{held.min():.1%}" == f"{held.max():.1%}":
-        reading = says("held_alike", table=table, share=held.min())
+        reading = says("held_alike", count=analysis.n_components, table=table, share=held.min())
     else:
         least = names(lowest(held).index)
-        reading = says("held", table=table, low=held.min(), high=held.max(), least=least)
+        reading = says(
+            "held",
+            count=analysis.n_components,
+            table=table,
+            low=held.min(),
+            high=held.max(),
+            least=least,
+        )
     poorly = [says("held_poorly", names=valued(low, Style.STATISTIC))] if len(low) else []
+    if len(low) > MOST_LISTED:
+        poorly = [says("many_held_poorly", count=len(low), total=held.count())]
     draft.paragraph(reading, *poorly)
 
 

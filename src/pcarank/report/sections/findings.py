@@ -44,7 +44,9 @@ def add_findings(draft: Draft) -> None:
     if analysis.method != "equal" and analysis.spec.dimensions:
         found.append([*stage_suitability(analysis)])
     elif analysis.method != "equal":
-        found.append([*suitability(analysis.adequacy), kept(analysis)])
+        found.append(
+            [*suitability(analysis.adequacy, bool(analysis.spec.categorical)), kept(analysis)]
+        )
     if robustness is not None:
         found.append([*stability(robustness)])
     draft.bullets(filter(None, found))

@@ -16,7 +16,11 @@ def add_further_methods(draft: Draft) -> None:
     if spec.group is not None or spec.clusters:
         draft.subheading("further")
     if spec.group is not None:
-        group = _says("regions") if spec.group == CN_REGIONS else quoted(spec.group)
+        group = (
+            _says("regions")
+            if spec.group == CN_REGIONS
+            else quoted(analysis.grouping.title(draft.lang))
+        )
         draft.paragraph(_says("groups", group=group))
         draft.equation(r"Q = \frac{\sum_e{n_e (\bar{S}_e − \bar{S})^2}}{\sum_i{(S_i − \bar{S})^2}}")
         if spec.row_weights is not None:

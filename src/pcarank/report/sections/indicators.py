@@ -15,6 +15,7 @@ from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
 from pcarank.report.sections.readings import ROUNDING, highest, lowest, says
+from pcarank.report.sections.sources import once_per_column
 from pcarank.report.wording import listed, names, quoted, term
 from pcarank.spec.hierarchy import level_name
 
@@ -98,26 +99,29 @@ def _system(draft: Draft) -> None:
 def _changes(draft: Draft) -> None:
     """Where each indicator comes from, if that is not plain, and what each step did to it."""
     analysis = draft.analysis
-    indicators = analysis.indicators.iloc[system_order(analysis)]
-    changed = analysis.changed.loc[indicators.index]
-    sources = indicators.get("column", indicators.index.to_series())
+    order = system_order(analysis)
+    indicators, changed, weights, sources = (
+        once_per_column(analysis, pd.DataFrame(table).iloc[order])
+        for table in (analysis.indicators, analysis.changed, analysis.weights, analysis.sources)
+    )
+    origins = sources["column"]
     if "per" in indicators:
-        pairs = zip(sources, indicators["per"], strict=True)
-        sources = pd.Series([c if pd.isna(of) else f"{c} ÷ {of}" for c, of in pairs], sources.index)
-    is_derived = sources.to_numpy(object) != indicators.index.to_numpy(object)
+        pairs = zip(origins, indicators["per"], strict=True)
+        origins = pd.Series([c if pd.isna(of) else f"{c} ÷ {of}" for c, of in pairs], sources.index)
+    is_derived = origins.to_numpy(object) != indicators.index.to_numpy(object)
     if not _is_treated(analysis) and not is_derived.any():
         return
     shown = is_derived | changed.any(axis=1).to_numpy()
     columns = [indicator_column(draft, changed[shown])]
     if is_derived.any():
-        columns.append(draft.column("source", sources[shown], Style.TEXT))
+        columns.append(draft.column("source", origins[shown], Style.TEXT))
     group = draft.words(term("group_changed"))
     columns += [
         draft.column(f"by_{step}", counts.where(counts > 0), Style.COUNT, group)
         for step, counts in changed[shown].items()
     ]
     key = "changed" if _is_treated(analysis) else "sources"
-    table = draft.table(key, columns, weights=analysis.weights.loc[changed.index[shown]])
+    table = draft.table(key, columns, weights=weights["weight"][shown])
     draft.paragraph(says(key, table=table, count=int(changed.any(axis=1).sum())))
 
 
@@ -143,7 +147,7 @@ def _descriptives(draft: Draft) -> None:
         notes.append(says("with_filled"))
     table = draft.table("descriptives", columns, *notes, weights=analysis.weights)
     spread = _spread(found, table, bool(analysis.indicators["scaled"].all()))
-    draft.paragraph(*spread, *_missing(found["gaps"], analysis))
+    draft.paragraph(*spread, *_missing(once_per_column(analysis, found["gaps"]), analysis))
     if is_filled and draft.limits.is_workbook and 4 * found["gaps"].sum() <= MOST_CELLS:
         filled = analysis.filled
         labels = draft.labels(filled.index)
@@ -176,12 +180,17 @@ def _missing(missing: "pd.Series[float]", analysis: Analysis) -> Iterator[Text]:
 
 
 def _correlations(draft: Draft) -> None:
-    correlation = draft.analysis.correlation
+    analysis, correlation = draft.analysis, draft.analysis.correlation
+    order = correlation.index.get_indexer(analysis.weights.index[system_order(analysis)])
+    correlation = correlation.iloc[order[order >= 0], order[order >= 0]]
+    kinds = [says("polychoric" if analysis.spec.correlation == "polychoric" else "pearson")]
+    if not analysis.indicators["direction"].isin(["benefit", "none"]).all():
+        kinds.append(says("directed"))
     index, matrix = correlation.index, correlation.to_numpy()
     first, second = np.triu_indices(len(index), 1)
     pairs = matrix[first, second]
     if len(index) <= draft.limits.correlations:
-        table = draft.table("correlation", _matrix(draft, correlation), says("directed"))
+        table = draft.table("correlation", _matrix(draft, correlation), *kinds)
     else:
         strongest = np.argsort(-np.abs(pairs), kind="stable")[:_STRONGEST_PAIRS]
         columns = [
@@ -189,7 +198,7 @@ def _correlations(draft: Draft) -> None:
             draft.column("other_indicator", index[second[strongest]], Style.TEXT),
             draft.column("correlation", pairs[strongest], Style.STATISTIC),
         ]
-        notes = says("directed"), says("matrix_too_large", count=len(index))
+        notes = *kinds, says("matrix_too_large", count=len(index))
         table = draft.table("pairs", columns, *notes, labels=2)
     sizes = np.abs(pairs)
     tied = np.flatnonzero(sizes >= sizes.max() - ROUNDING)

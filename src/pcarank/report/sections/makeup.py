@@ -19,6 +19,7 @@ from pcarank.report.sections.rows import (
     add_row_table,
     levels_listed_apart,
 )
+from pcarank.report.sections.sources import summed_per_column
 from pcarank.report.sections.symbols import titled, titles
 from pcarank.report.wording import listed, names, quoted, row_name, row_names, valued
 
@@ -36,10 +37,13 @@ def add_makeup(draft: Draft, latest: Standing, ranking: Reference) -> None:
         if draft.limits.is_workbook:
             _component_scores(draft)
     parts = analysis.contributions_at([latest.start]).iloc[0]
+    count, parts = len(parts), summed_per_column(analysis, parts)
     leader, noise = row_name(latest.rows.index, 0), ROUNDING * parts.abs().max()
     sentences = [
         says("contributions" if analysis.spec.scaling == "zscore" else "contributions_minmax")
     ]
+    if len(parts) < count:
+        sentences.append(says("dummies_summed"))
     is_shared = (latest.rows["rank"] == 1).sum() > 1
     for key, sign in (("lifted_shared" if is_shared else "lifted", 1), ("lowered", -1)):
         if latest.rows["rank"].iloc[-1] > 1 and len(signed := (sign * parts)[sign * parts > noise]):
@@ -47,7 +51,6 @@ def add_makeup(draft: Draft, latest: Standing, ranking: Reference) -> None:
             sentences.append(says(key, leader=leader, names=valued(largest, Style.PRECISE)))
     draft.paragraph(*sentences)
     draft.figure("contributions")
-    count = len(parts)
     if draft.limits.is_workbook and count <= draft.limits.columns:
         if analysis.n_rows * count <= MOST_CELLS:
             frame = analysis.contributions
@@ -68,7 +71,8 @@ def _dimension_scores(draft: Draft, latest: Standing, ranking: Reference) -> Non
         key = "dimension_scores" if depth_of(analysis) == 1 else "level_scores"
         # Tables of about equal width, each of which fits a page.
         count = -(-len(dimensions) // _MOST_DIMENSIONS_IN_A_TABLE)
-        for some in map(pd.Index, np.array_split(dimensions.to_numpy(), count)[:_MOST_TABLES]):
+        for places in np.array_split(np.arange(len(dimensions)), count)[:_MOST_TABLES]:
+            some = dimensions[places]
             scores = analysis.ranking[["rank", *some]]
             table = add_row_table(draft, key, scores, RANKING_STYLES, level=heading)
             opening = says("scores_of", table=table, names=names(some))

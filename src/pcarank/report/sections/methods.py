@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
+from pcarank.export.cells import label
 from pcarank.messages import Text
 from pcarank.report.document import Math
 from pcarank.report.draft import Draft
@@ -60,12 +61,16 @@ def _extraction(draft: Draft) -> None:
         matrix = "correlation"
     is_simple_sample = analysis.time is None and spec.row_weights is None
     tests = [_says("tests")] if is_simple_sample else [_says("tests"), _says("tests_approximate")]
+    if spec.categorical and not spec.dimensions and analysis.adequacy.kmo is None:
+        tests = [_says("wealth_index")]
     draft.paragraph(*tests, _says("decomposed", matrix=_says(f"matrix_{matrix}")))
     weight = "" if spec.row_weights is None else "ω_i "
     products = rf"\sum_{{i=1}}^n{{{weight}z_ij z_il}}"
-    draft.equation(rf"r_jl = \frac{{1}}{{{divisor(analysis)}}} {products}, \quad R u_k = λ_k u_k")
+    pearson = rf"r_jl = \frac{{1}}{{{divisor(analysis)}}} {products}, \quad "
+    is_polychoric = spec.correlation == "polychoric"
+    draft.equation(pearson * (not is_polychoric) + "R u_k = λ_k u_k")
     signs = "signs_first" if convention.first_entry_signs else "signs_sum"
-    draft.paragraph(_says(signs), _says("derived"))
+    draft.paragraph(*[_says("latent")] * is_polychoric, _says(signs), _says("derived"))
     draft.equation(
         r"η_k = \frac{λ_k}{\sum_{l=1}^m{λ_l}}, \quad a_jk = u_jk \sqrt{λ_k}, \quad"
         r" \PC_ik = \sum_{j=1}^m{u_jk z_ij}"
@@ -158,7 +163,8 @@ def _blend_scores(draft: Draft, is_rotated: bool) -> None:
     draft.equation(
         f"{symbol} = " + (rf"\sum_{{k=1}}^K{{{score}}}" if spec.method == "sum" else blend)
     )
-    draft.paragraph(_says("implied_weights"))
+    has_unsigned = any(note.code == "unsigned_components" for note in draft.analysis.notes)
+    draft.paragraph(*[_says("unsigned")] * has_unsigned, _says("implied_weights"))
     weight = r"w_j = \frac{c_j}{\sum_{l=1}^m{\abs{c_l}}}"
     draft.equation(rf"{symbol} = \sum_{{j=1}}^m{{c_j z_ij}}, \quad {weight}")
     if is_minmax:
@@ -197,9 +203,11 @@ def _ranks(draft: Draft) -> None:
     draft.paragraph(_says("ranks" if analysis.time is None else "ranks_panel"), _says("points"))
     draft.equation(r"P_i = 100 × \frac{S_i − \min_l S_l}{\max_l S_l − \min_l S_l}")
     if isinstance(spec.grades, int):
-        key = "grades_quantile" if spec.row_weights is None else "grades_weighted"
+        by = spec.grade_weights or ([] if spec.row_weights is None else [spec.row_weights])
+        weights = " × ".join(map(label, by))
+        key = "grades_weighted" if weights else "grades_quantile"
         pooled = [] if analysis.time is None else [_says("grades_pooled")]
-        draft.paragraph(_says(key, count=spec.grades), *pooled)
+        draft.paragraph(_says(key, count=spec.grades, weights=weights), *pooled)
     elif spec.grades:
         cuts = [f"{cut:g}" for cut in spec.grades]
         draft.paragraph(_says("grades_cut", cuts=listed(cuts, len(cuts)), count=len(cuts) + 1))

@@ -1,6 +1,6 @@
 """Sentences that read the results, for the findings and for the sections that they sum up."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -63,8 +63,10 @@ def lowest(values: "pd.Series[float]") -> "pd.Series[float]":
     return -highest(-values)
 
 
-def heaviest_and_lightest(weights: "pd.Series[float]", of: str) -> Iterator[Text]:
-    """`of` is "indicators" or "dimensions"."""
+def heaviest_and_lightest(
+    weights: "pd.Series[float]", of: str, undirected: Collection[Any] = ()
+) -> Iterator[Text]:
+    """`of` is "indicators" or "dimensions". A negative weight is no fault in the `undirected`."""
     if np.ptp(weights.to_numpy()) <= ROUNDING:
         yield says(f"equal_{of}", count=len(weights), weight=number(weights.iloc[0], Style.PRECISE))
         return
@@ -75,12 +77,21 @@ def heaviest_and_lightest(weights: "pd.Series[float]", of: str) -> Iterator[Text
         yield says("lightest", count=len(least), names=valued(least, Style.PRECISE))
     else:
         negative = weights[weights < -ROUNDING].sort_values()
-        yield says("negative", count=len(negative), names=valued(negative, Style.PRECISE))
+        is_dummy = negative.index.isin(undirected)
+        if is_dummy.any():
+            shown = valued(-extremes(-negative[is_dummy], 3), Style.PRECISE)
+            yield says("negative_dummies", count=int(is_dummy.sum()), names=shown)
+        if len(negative := negative[~is_dummy]):
+            yield says("negative", count=len(negative), names=valued(negative, Style.PRECISE))
 
 
-def suitability(adequacy: Adequacy) -> Iterator[Text]:
+def suitability(adequacy: Adequacy, has_dummies: bool = False) -> Iterator[Text]:
     if adequacy.kmo is None or adequacy.bartlett_p is None:
-        yield Text("notes.singular", reason=adequacy.reason)
+        yield (
+            says("singular_dummies")
+            if has_dummies
+            else Text("notes.singular", reason=adequacy.reason)
+        )
         return
     correlated = adequacy.bartlett_p <= HIGH_P
     yield says(

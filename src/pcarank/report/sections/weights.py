@@ -72,7 +72,9 @@ def add_weights(draft: Draft) -> None:
 
 def weight_readings(analysis: Analysis) -> Iterator[Text]:
     indicators = analysis.indicators
-    yield from heaviest_and_lightest(analysis.weights[~indicators["constant"]], "indicators")
+    weights = analysis.weights[~indicators["constant"]]
+    undirected = indicators.index[indicators["direction"] == "none"]
+    yield from heaviest_and_lightest(weights, "indicators", undirected)
     if len(constant := indicators.index[indicators["constant"]]):
         yield says("constants_aside", names=names(constant))
     if not indicators["scaled"].all():
@@ -85,7 +87,10 @@ def _order(draft: Draft, weights: "pd.Series[float]") -> Column:
 
 def _formulas(draft: Draft) -> None:
     analysis = draft.analysis
-    if is_blend(analysis) and analysis.n_components <= MOST_TERMS:
+    if is_sole_component(analysis):
+        draft.paragraph(says("score_is_component"))
+        draft.equation(f"S = {score_symbol(analysis).format(1)}")
+    elif is_blend(analysis) and analysis.n_components <= MOST_TERMS:
         draft.paragraph(says("score_from_components"))
         draft.equation(
             *written_sum("S", analysis.component_weights.tolist(), score_symbol(analysis))
@@ -95,6 +100,11 @@ def _formulas(draft: Draft) -> None:
         draft.paragraph(says("score_from_indicators"))
         symbol = summed_value(analysis, "{}")
         draft.equation(*written_sum("S", coefficients, symbol, analysis.intercept))
+
+
+def is_sole_component(analysis: Analysis) -> bool:
+    """Whether the score is that of the one kept component."""
+    return is_blend(analysis) and analysis.component_weights.tolist() == [1]
 
 
 def is_blend(analysis: Analysis) -> bool:

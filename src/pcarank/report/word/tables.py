@@ -36,7 +36,12 @@ class _Measured(NamedTuple):
 
 
 def table_xml(table: Table, lang: Lang) -> str:
-    measured = list(map(_measured, table.columns, text_columns(table)))
+    # A heading over one column alone has only that column's width.
+    alone = {members[0].group for members in header_groups(table.columns) if len(members) == 1}
+    measured = [
+        _measured(column, cells, column.group if column.group in alone else "")
+        for column, cells in zip(table.columns, text_columns(table), strict=True)
+    ]
     heading = caption(table.reference, table.title, lang, KEEP_WITH_NEXT)
     continued = run(say("report.continued", lang, table=table.reference))
     parts: list[str] = []
@@ -59,10 +64,10 @@ def equation_xml(equation: Equation) -> str:
     return _table("EquationLayout", widths, row)
 
 
-def _measured(column: Column, cells: list[tuple[str, bool]]) -> _Measured:
-    heading = _set_width(column.heading)
+def _measured(column: Column, cells: list[tuple[str, bool]], above: str) -> _Measured:
+    heading = max(_set_width(column.heading), _set_width(above))
     # Chinese breaks anywhere, and reads well from three characters to a line.
-    words = re.findall("[!-~]+|[^ -~]{1,3}", column.heading)
+    words = re.findall("[!-~]+|[^ -~]{1,3}", f"{column.heading} {above}")
     word = min(max(map(_set_width, words), default=0), _LONGEST_UNBROKEN)
     texts = sorted((text for text, _ in cells), key=cell_len)
     content = max(map(_set_width, texts[-5:]))

@@ -24,7 +24,7 @@ def cases(folder):
             peer = partial(_by_script, write, frame, folder / f"theirs{suffix}")
             floor = _FLOORS[suffix](frame, folder / f"bare{suffix}") if suffix in _FLOORS else None
             work = f"{suffix[1:] or 'figure files'}, {size_of(frame)}"
-            yield Case(work, name, ours, peer, floor=floor)
+            yield Case(work, name, ours, peer, 3 if suffix in (".docx", ".html") else 2, floor)
 
 
 def save(frame, path):

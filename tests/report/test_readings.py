@@ -167,6 +167,9 @@ STUDIES = {
     "uncorrelated": (orthogonal(), {}),
     "tiny units": (correlated() * 1e-9, {"unscaled": True, "method": "factor"}),
     "huge units": (correlated() * 1e14, {"unscaled": True}),
+    "carried grade": (correlated().assign(grade=list("ab") * 20), {"carry": ["grade"]}),
+    "one group": (correlated().assign(g="a"), {"group": "g", "clusters": 40, "method": "equal"}),
+    "groups of one": (panel(), {"group": "unit", "clusters": 8}),
     "one period": (panel(years=1), {"id": "unit", "time": "year"}),
     "dates": (
         panel().assign(year=lambda f: pd.to_datetime(f["year"].astype(str))),

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.artist import Artist
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.sources import summed_per_column
 from pcarank.messages.errors import DataError
 from pcarank.plots.bars import add_bars, by_sign, valued_bars
 from pcarank.plots.choices import Picked, RowChoice, largest, top_dimensions
@@ -27,13 +28,16 @@ def contributions(
     if by_dimension and not has_dimensions:
         raise DataError("figures.no_dimensions")
     varying = ~analysis.indicators["constant"].to_numpy()
-    stacks = (len(analysis.spec.dimensions) if by_dimension else varying.sum()) <= len(PALETTE)
+    count = len(summed_per_column(analysis, analysis.weights[varying]))
+    stacks = (len(analysis.spec.dimensions) if by_dimension else count) <= len(PALETTE)
     all_up_to, ends = (22 if sheet.is_short else 35, 10) if stacks else (10, 5)
     picked = choice.pick(sheet, analysis.ranking, analysis, all_up_to, ends)
     parts = analysis.contributions_at(picked.positions.tolist()).T[varying]
     if by_dimension:
         sums = parts.groupby(analysis.indicators["dimension"][varying]).sum()
         parts = sums.reindex(top_dimensions(analysis).index, fill_value=0)
+    else:
+        parts = summed_per_column(analysis, parts)
     if len(picked.positions) == 1:
         _one_row(sheet, picked, _largest_parts(sheet, parts))
     elif stacks:

@@ -21,7 +21,7 @@ _LONGEST_NAME = 60
 _LONGEST_NOTE = 2000
 _NUMBERS = re.compile(r"\d[\d ]*")
 _MARKUP = re.compile(r"(\$[^$]+\$|\[@\w+\])")
-_NEEDS_SPACE = re.compile("[\u4e00-\u9fff][A-Za-z0-9−]|[A-Za-z0-9%][\u4e00-\u9fff]")
+_NEEDS_SPACE = re.compile("[\u4e00-\u9fff][A-Za-z0-9−]|[A-Za-z0-9%*][\u4e00-\u9fff]")
 
 
 def phrases(area: str) -> Callable[..., Text]:
@@ -130,12 +130,12 @@ def row_name(index: "pd.Index[Any]", place: int) -> Text:
 
 
 def row_names(
-    index: "pd.Index[Any]", values: Sequence[object] | None = None, most: int = MOST_LISTED
+    index: "pd.Index[Any]", scores: Sequence[object] | None = None, most: int = MOST_LISTED
 ) -> Text | str:
     names = [row_name(index, k) for k in range(min(len(index), most))]
-    if values is not None:
+    if scores is not None:
         names = [
-            term("plain", text=_Row(index[k], index.name, v)) for k, v in enumerate(values[:most])
+            term("plain", text=_Row(index[k], index.name, v)) for k, v in enumerate(scores[:most])
         ]
     return listed(names, len(index))
 

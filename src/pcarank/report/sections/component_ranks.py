@@ -15,17 +15,15 @@ from pcarank.report.sections.weights import is_blend, is_sole_component
 from pcarank.report.wording import row_names, term
 
 _MOST_READ = 8
-_MOST_VALUES = 20 * MOST_CELLS
-"""Scores to rank, for a table that shows a few hundred rows of them."""
 
 
 def add_component_ranks(draft: Draft) -> None:
     analysis, limits = draft.analysis, draft.limits
-    values = analysis.n_rows * analysis.n_components
-    if values > (MOST_CELLS // 2 if limits.is_workbook else _MOST_VALUES):
-        return
     if is_sole_component(analysis):
         # The table would repeat the ranking.
+        return
+    if analysis.n_rows * analysis.n_components > MOST_CELLS:
+        draft.paragraph(says("component_ranks_omitted"))
         return
     key = "component_ranks" if analysis.method == "composite" else "factor_ranks"
     key, frame, period, notes = shown_rows(draft, key, analysis.component_ranks)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pcarank.analysis.sources import summed_per_column
 from pcarank.analysis.standing import Standing
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
@@ -19,7 +20,6 @@ from pcarank.report.sections.rows import (
     add_row_table,
     levels_listed_apart,
 )
-from pcarank.report.sections.sources import summed_per_column
 from pcarank.report.sections.symbols import titled, titles
 from pcarank.report.wording import listed, names, quoted, row_name, row_names, valued
 

@@ -50,6 +50,9 @@ def _ranking(draft: Draft, latest: Standing) -> Reference:
     for level in levels_listed_apart(draft):
         ranking = ranking.drop(columns=dimensions_at(draft.analysis, level).index)
     spec, styles = draft.analysis.spec, dict(RANKING_STYLES)
+    if not draft.analysis.grade_cuts:
+        # A carried column may have this name.
+        del styles["grade"]
     if spec.clusters:
         styles["cluster"] = Style.COUNT
     if (named := draft.analysis.row_names) is not None:

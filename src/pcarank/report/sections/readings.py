@@ -112,6 +112,7 @@ def suitability(adequacy: Adequacy, has_dummies: bool = False) -> Iterator[Text]
 
 def kept(tables: ComponentTables) -> Text:
     key = "kept_all" if tables.n_components == (tables.variances > 0).sum() else "kept"
+    key = "kept_both" if key == "kept_all" and tables.n_components == 2 else key
     return says(key, count=tables.n_components, share=tables.kept_share)
 
 

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from pcarank.analysis import Analysis
+from pcarank.analysis.tables import Analysis
 from pcarank.support.writing import name_index
 
 Table = TypeVar("Table", pd.DataFrame, "pd.Series[Any]")
@@ -19,6 +19,8 @@ def once_per_column(analysis: Analysis, table: Table) -> Table:
     )
 
 
-def summed_per_column(analysis: Analysis, values: "pd.Series[float]") -> "pd.Series[float]":
-    numbers = analysis.sources["column"].factorize()[0]
+def summed_per_column(analysis: Analysis, values: Table) -> Table:
+    if not analysis.spec.categorical:
+        return values
+    numbers = analysis.sources.loc[values.index, "column"].factorize()[0]
     return once_per_column(analysis, values.groupby(numbers).transform("sum"))

@@ -277,10 +277,6 @@ def test_100_000_rows_are_under_10_mb_and_searched_and_sorted_in_200_ms(tab, sav
                 if (column, way) == (4, "up"):
                     lowest = ranking["d0"].nsmallest(300)
                     np.testing.assert_allclose(ranking.loc[shown, "d0"], lowest, atol=1e-3)
-    print(
-        {key: round(float(np.median(found))) for key, found in times.items()},
-        saved("100,000").stat().st_size,
-    )
     assert max(map(min, times.values())) < 200
 
 

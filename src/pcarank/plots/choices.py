@@ -139,7 +139,10 @@ def find_components(wanted: Any, names: Sequence[str]) -> list[int]:
 
 def heaviest(sheet: Sheet, sizes: Floats, top: int | None, most: int) -> tuple[Ints, str]:
     """The positions, ascending, of the largest in absolute value, and a remark if some are not."""
-    shown = np.sort(largest(np.abs(sizes), how_many("top", top, min(most, sheet.row_capacity))))
+    most = min(most, sheet.row_capacity)
+    if sheet.is_short and len(sizes) > most:
+        most = min(most, 2 * _ENDS_ON_A_SHORT_PAGE)
+    shown = np.sort(largest(np.abs(sizes), how_many("top", top, most)))
     if len(shown) == len(sizes):
         return shown, ""
     return shown, sheet.say("heaviest_indicators", shown=len(shown), total=len(sizes))

@@ -14,7 +14,7 @@ from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import INK, PALETTE
 from pcarank.spec.checks import one_of
 
-_MOST_PARTS = 50
+_MOST_PARTS, _MOST_SHORT_PARTS = 50, 16
 
 
 def contributions(
@@ -48,7 +48,10 @@ def contributions(
 
 def _largest_parts(sheet: Sheet, parts: pd.DataFrame) -> pd.DataFrame:
     """Largest first, the smallest summed in one so that each row still adds up to its score."""
-    values, most = parts.to_numpy(), min(_MOST_PARTS, sheet.row_capacity)
+    values, most = (
+        parts.to_numpy(),
+        min(_MOST_SHORT_PARTS if sheet.is_short else _MOST_PARTS, sheet.row_capacity),
+    )
     sizes = np.abs(values).sum(axis=1)
     kept = largest(sizes, most if len(parts) <= most else most - 1)
     if values.shape[1] == 1:

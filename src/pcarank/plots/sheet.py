@@ -36,7 +36,8 @@ _MOST_FITTINGS = 4
 _WIDEST_NAME = 190.0
 _Y_AXIS_WIDTH = 32.0
 _X_AXIS_HEIGHT = 51.0
-_TIGHTEST_ROW_ON_A_SHORT_PAGE = 7.6
+_SHORT_PLOT, _SHORT_ROW, _TIGHTEST_SHORT_ROW = 190.0, 9.5, 7.6
+"""On a short page, a plot is taller than this only if its rows need it."""
 _LEGEND_HANDLE, _LEGEND_PAD, _LEGEND_COLUMN_GAP, _LEGEND_ROW_GAP = 1.6, 0.5, 1.4, 0.4
 
 
@@ -50,7 +51,8 @@ class Sheet:
         if not resizable:
             self._wanted_width, self.height = np.multiply(ax.bbox.size, 72 / ax.figure.dpi)
         self._page, self._tallest = page, page - _X_AXIS_HEIGHT if resizable else self.height
-        self.height = min(self.height, self._tallest)
+        self._usual = _SHORT_PLOT if self.is_short else self._tallest
+        self.height = min(self.height, self._usual)
         self.undrawn: set[str] = set()
         """The characters that no font has."""
         self.reserved = 3 * EDGE
@@ -74,7 +76,7 @@ class Sheet:
     @property
     def row_capacity(self) -> int:
         """How many rows can each have a legible name."""
-        pitch = _TIGHTEST_ROW_ON_A_SHORT_PAGE if self.is_short else SMALLEST * LINE
+        pitch = _TIGHTEST_SHORT_ROW if self.is_short else SMALLEST * LINE
         return max(3, int(self._tallest / pitch))
 
     @property
@@ -92,7 +94,7 @@ class Sheet:
         """The size of the plot, which a user's own `Axes` does not take."""
         if self._resizable:
             self._wanted_width = width or self._wanted_width
-            self.height = min(height or self.height, self._tallest)
+            self.height = min(height or self.height, self._usual, self._tallest)
 
     def shifted(self, transform: Transform, x: float = 0, y: float = 0) -> Transform:
         return transform + ScaledTranslation(x / 72, y / 72, self.ax.figure.dpi_scale_trans)
@@ -109,6 +111,7 @@ class Sheet:
         width = self.name_width * (0.65 if narrow else 1)
         long = widest(map(str, names)) > width
         wraps = widest(map(str, names), SMALL) > width and count * two_lines <= self._tallest
+        self._usual = max(self._usual, count * (two_lines if wraps else _SHORT_ROW))
         self.ask_for(height=count * max(pitch, two_lines if wraps else 0, 60 / count))
         size, step = _size_and_step(self.height / count, SMALL if long else SIZE)
         self.row_size = size if step == 1 else 0

@@ -44,7 +44,9 @@ def add_components(draft: Draft) -> None:
     draft.subheading("component_scores")
     _coefficients(draft)
     draft.figure("scores")
-    draft.figure("biplot")
+    # With one component, the arrows would only repeat the loadings.
+    if analysis.n_components > 1:
+        draft.figure("biplot")
 
 
 def adequacy_columns(draft: Draft, tests: Sequence[Adequacy]) -> list[Column]:

@@ -212,7 +212,7 @@ def test_a_target_or_interval_without_its_numbers_is_asked_for(rivers):
 
 def test_every_figure_has_a_label_and_can_be_saved(page):
     page.set(example="panel", robustness=True, figure="intervals")
-    assert len(page.widget("figure").options) == len(KINDS)
+    assert len(page.widget("figure").options) == len(set(KINDS) - {"groups", "dendrogram"})
     assert b"<svg" in page.downloads["download_svg"]()
     assert page.set(robustness=False).widget("figure").value in set(KINDS) - {"intervals"}
 

@@ -62,7 +62,7 @@ def test_svg_needs_no_font_and_pdf_embeds_truetype(result):
     assert not re.search(rb"/Type3|CreationDate|dc:date", svg + pdf)
 
 
-@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.filterwarnings("error:No installed font")
 def test_a_pdf_holds_rare_characters_beside_common_ones():
     names = ["北京", "亳州", "儋州", "王喆", "Zürich"]
     frame = pd.DataFrame({"a": [1, 4, 2, 8, 5], "b": [2, 3, 1, 9, 9]}, names)

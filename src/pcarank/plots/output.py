@@ -25,7 +25,12 @@ from pcarank.support.parallel import with_progress
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SAVING: dict[str, dict[str, Any]] = {
+    # Quicker than the default level, for files about as small.
+    "png": {"pil_kwargs": {"compress_level": 3}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 
 
 def draw(
@@ -154,5 +159,5 @@ def encode(figure: Figure, file_format: str, dpi: int = _DPI, has_undrawn: bool 
     with styled({"svg.fonttype": "none" if has_undrawn else "path"}):
         if file_format == "pdf":
             prefer_common_font(figure)
-        figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE.get(file_format))
+        figure.savefig(file, format=file_format, dpi=dpi, **_SAVING[file_format])
     return file.getvalue()

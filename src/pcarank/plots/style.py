@@ -1,5 +1,6 @@
 """The one look of every figure. Lengths are in points."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
@@ -42,6 +43,9 @@ _ONE_AT_A_TIME = RLock()
 @contextmanager
 def styled(overrides: dict[str, Any] | None = None) -> Iterator[None]:
     """Our settings in place of the user's, which all threads share and which are put back."""
-    with _ONE_AT_A_TIME, matplotlib.style.context(["default", _SETTINGS, overrides or {}]):
+    settings = matplotlib.style.context(["default", _SETTINGS, overrides or {}])
+    with _ONE_AT_A_TIME, settings, warnings.catch_warnings():
+        # matplotlib 3.10 warns of each missing glyph, where we warn once of them all.
+        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from", UserWarning)
         register_font()
         yield

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import imsave
 
 from pcarank.analysis import Analysis
 from pcarank.messages import Lang, say
@@ -25,12 +28,7 @@ from pcarank.support.parallel import with_progress
 
 FORMATS = ("png", "svg", "pdf")
 _DPI = 300
-_SAVING: dict[str, dict[str, Any]] = {
-    # Quicker than the default level, for files about as small.
-    "png": {"pil_kwargs": {"compress_level": 3}},
-    "svg": {"metadata": {"Date": None}},
-    "pdf": {"metadata": {"CreationDate": None}},
-}
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def draw(
@@ -155,9 +153,24 @@ def _warn_of(undrawn: set[str], lang: Lang) -> None:
 
 def encode(figure: Figure, file_format: str, dpi: int = _DPI, has_undrawn: bool = False) -> bytes:
     """An SVG leaves text to its reader's fonts, if ours cannot draw it all."""
+    if file_format == "png":
+        return _png(figure, dpi)
     file = BytesIO()
     with styled({"svg.fonttype": "none" if has_undrawn else "path"}):
         if file_format == "pdf":
             prefer_common_font(figure)
-        figure.savefig(file, format=file_format, dpi=dpi, **_SAVING[file_format])
+        figure.savefig(file, format=file_format, dpi=dpi, metadata=_NO_DATE[file_format])
+    return file.getvalue()
+
+
+def _png(figure: Figure, dpi: int) -> bytes:
+    """Compressed outside `styled`, so that another thread can draw meanwhile."""
+    file, canvas, usual = BytesIO(), FigureCanvasAgg(figure), figure.dpi
+    with styled():
+        figure.set_dpi(dpi)
+        canvas.draw()
+        pixels = np.asarray(canvas.buffer_rgba())
+        figure.set_dpi(usual)
+    # This level is quicker than the default, for files about as small.
+    imsave(file, pixels, format="png", origin="upper", dpi=dpi, pil_kwargs={"compress_level": 3})
     return file.getvalue()

@@ -29,7 +29,7 @@ from pcarank.report.document import (
 from pcarank.report.templates import template
 from pcarank.report.word.tables import equation_xml, table_xml
 from pcarank.report.word.text import KEEP_WITH_NEXT, caption, paragraph, prose_runs, run
-from pcarank.support.parallel import with_progress
+from pcarank.support.parallel import in_order
 
 _TALLEST_FIGURE = 290
 """In points. Text does not flow round a figure that moves to the next page, so this much, with
@@ -56,16 +56,22 @@ def write(report: Report, file: BinaryIO) -> None:
     document.sections[0].footer.part.element[:] = _part("footer")[:]
     figures = [block for block in report.blocks if isinstance(block, Figure)]
     places = document.element.xpath('w:body/w:p[w:pPr/w:pStyle/@w:val="Figure"]')
-    undrawn: set[str] = set()
-    for figure, place in zip(with_progress(figures, len(figures), "writing"), places, strict=True):
-        is_first = not undrawn
-        image = figure.draw("png", tallest=_TALLEST_FIGURE, on_undrawn=undrawn.update)
+    is_noted = False
+    for figure, place, (image, undrawn) in zip(
+        figures, places, in_order(_drawn, figures, "writing"), strict=True
+    ):
         WordParagraph(place, document).add_run().add_picture(BytesIO(image))
-        if is_first and undrawn:
-            note = paragraph("Note", run(say("report.undrawn", report.lang)))
+        if undrawn and not is_noted:
+            note, is_noted = paragraph("Note", run(say("report.undrawn", report.lang))), True
             place.getnext().addnext(_part("document", body=note)[0][0])
         place.xpath(".//wp:docPr")[0].set("descr", figure.title)
     document.save(file)
+
+
+def _drawn(figure: Figure) -> tuple[bytes, set[str]]:
+    """The picture, and the characters that no font had."""
+    undrawn: set[str] = set()
+    return figure.draw("png", tallest=_TALLEST_FIGURE, on_undrawn=undrawn.update), undrawn
 
 
 def _blank_document(report: Report) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
 from pcarank.analysis.refusals import check_against_fit
-from pcarank.load import interpret, open_data, with_sheet
+from pcarank.load import Dataset, interpret, open_data, with_sheet
 from pcarank.messages.errors import error_source, remedies_after
 from pcarank.messages.notes import warn_of_left_out
 from pcarank.prepare.study import prepare
@@ -181,6 +181,12 @@ def fit_study(data: Any, spec: Spec) -> Fitted:
     with remedies_after(spec.given):
         spec = with_sheet(spec)
         dataset = interpret(open_data(data, spec), spec)
+    return fit_dataset(dataset)
+
+
+def fit_dataset(dataset: Dataset) -> Fitted:
+    spec = dataset.asked
+    with remedies_after(spec.given):
         is_middling = len(dataset.roles.indicators) in _BETTER_ON_ONE_THREAD
         with error_source(dataset.origin.name), one_blas_thread() if is_middling else nullcontext():
             fitted = Fitted(prepare(dataset))

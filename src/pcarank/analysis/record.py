@@ -91,7 +91,7 @@ def _data_paths(dataset: Dataset, folder: Path | None) -> str | list[str] | None
         )
         return _relative(origin.location, folder or home)
     if not origin.paths:
-        return origin.name
+        return list(origin.files) if len(origin.files) > 1 else origin.name
     home = Path(os.path.commonpath([path.parent for path in origin.paths]))
     return [
         _relative(path, folder or (home if origin.location is None else home.parent))

@@ -10,10 +10,12 @@ from pcarank.infer.panel import Panel, period_remedies
 from pcarank.infer.roles import FIRST_COMPONENT, Roles
 from pcarank.load.dataset import Dataset, interpret
 from pcarank.load.encoding import Encoded, encode
-from pcarank.load.indicator_sheet import with_sheet
+from pcarank.load.indicator_sheet import sheet_in, with_sheet
 from pcarank.load.opened import Opened, Origin
 from pcarank.load.opening import open_data
 from pcarank.load.replay import expectations, open_as_recorded, worth_recording
+from pcarank.load.rows import label_of_row, rows_of_label
+from pcarank.load.typed import typed_direction, typed_number, typed_transform
 from pcarank.table.table import BlockTask, Table
 from pcarank.table.tally import Kind
 
@@ -35,9 +37,15 @@ __all__ = [
     "input_paths",
     "interpret",
     "is_dask_frame",
+    "label_of_row",
     "open_as_recorded",
     "open_data",
     "period_remedies",
+    "rows_of_label",
+    "sheet_in",
+    "typed_direction",
+    "typed_number",
+    "typed_transform",
     "with_sheet",
     "worth_recording",
 ]

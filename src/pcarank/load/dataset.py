@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from pcarank.infer.sample import Sample
 from pcarank.load.codes import choose_codes
 from pcarank.load.opened import Opened, Origin
 from pcarank.load.rows import about_rows, choose_rows
+from pcarank.messages import Text
 from pcarank.messages.errors import DataError, ask, error_source
 from pcarank.messages.notes import Note
 from pcarank.spec import CN_REGIONS, Column, ReadOptions, Spec
@@ -50,6 +51,8 @@ class Dataset:
     """Questions about rows and values, for which `table` has the likelier reading."""
     refusal: DataError | None = None
     """Why it is no use to rank the table as it stands, though it can be read."""
+    dropped: Mapping[int, Text] = field(default_factory=dict)
+    """Why each row of the opened table that is not in `table` was left out."""
 
     @property
     def time(self) -> int | None:
@@ -187,4 +190,5 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
         codes.codes,
         questions,
         refusal,
+        rows.reasons,
     )

@@ -83,7 +83,8 @@ def _sources(given: Sequence[File]) -> tuple[list[Source], Origin]:
         if len(given) == 1 and not isinstance(given[0], Upload)
         else None
     )
-    return sources, Origin("", name, location, paths, checksum=functools.partial(checksum, sources))
+    digest, files = functools.partial(checksum, sources), tuple(source.name for source in sources)
+    return sources, Origin("", name, location, paths, checksum=digest, files=files)
 
 
 def _planned(

@@ -15,7 +15,14 @@ from pcarank.formats.memory import arrow_frame
 from pcarank.formats.sources import Source, Upload, input_paths, sources_of
 from pcarank.formats.splitting import records, with_simple_delimiter
 from pcarank.infer.dialect import encoding_sample, infer_delimiter, infer_encoding
-from pcarank.infer.indicator_sheet import MOST_TITLES, Row, find_header, header_size, parse_sheet
+from pcarank.infer.indicator_sheet import (
+    MOST_TITLES,
+    Row,
+    find_header,
+    header_size,
+    is_mostly_header,
+    parse_sheet,
+)
 from pcarank.load.files import open_files
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError, error_source
@@ -45,6 +52,21 @@ def with_sheet(spec: Spec) -> Spec:
             raise DataError("sheet.expected_sheet", value=name)
         sheet = parse_sheet(_of_file(given, source, spec.reading.encoding))
     return replace(spec, indicators=replace(sheet, source=name, paths=input_paths(given)))
+
+
+def sheet_in(upload: Upload) -> IndicatorSheet | None:
+    """The file's indicator sheet, if it has one. A table of data may have a header 指标 too."""
+    (source,) = sources_of(upload)
+    try:
+        if source.size > _LARGEST_TEXT or source.format() not in ("text", "workbook"):
+            return None
+        rows = _of_file(upload, source, None)
+    except DataError:
+        return None
+    if (start := find_header(rows)) is None or not is_mostly_header(rows[start], rows[start + 1 :]):
+        return None
+    with error_source(upload.name):
+        return replace(parse_sheet(rows), source=upload.name)
 
 
 def _of_file(given: Any, source: Source, expected: str | None) -> list[Row]:

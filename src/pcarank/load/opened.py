@@ -26,6 +26,8 @@ class Origin:
     """The name of each file, or of each sheet where a file gave several."""
     checksum: Callable[[], str | None] | None = None
     """Gives the SHA-256 of the bytes that were read, or `None` if they have changed since."""
+    files: tuple[str, ...] = ()
+    """The name of each file."""
 
 
 @dataclass(frozen=True)

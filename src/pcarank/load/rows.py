@@ -16,6 +16,7 @@ from pcarank.messages.remedies import Remedy
 from pcarank.spec import ReadOptions
 from pcarank.spec.decisions import Decision
 from pcarank.support.arrays import Ints
+from pcarank.table.table import Table
 
 
 class RowChoice(NamedTuple):
@@ -23,6 +24,8 @@ class RowChoice(NamedTuple):
     """With the rows that are asked about, since those are likelier no units."""
     decisions: list[Decision]
     questions: list[DataError]
+    reasons: dict[int, Text]
+    """For each dropped row."""
 
 
 def choose_rows(
@@ -47,7 +50,7 @@ def choose_rows(
     kept |= finder.find_all(remembered.keep_rows, None) - dropped
     # What `where` names is wanted.
     kept |= finder.find_in_id([level for levels in options.where.values() for level in levels])
-    questions = []
+    questions, reasons = [], dict.fromkeys(dropped, Text("reasons.given"))
     if may_infer and not (options.keep_totals or remembered.keep_totals):
         left_out, doubtful = (
             _by_reason(found, dropped | kept) for found in find_aggregates(sample, roles)
@@ -63,11 +66,22 @@ def choose_rows(
             shown = _shown(labels)
             note = LeftOut(f"reading.{reason}", remedy, count=len(rows), labels=shown)
             decisions.append(Decision("drop_rows", labels, note))
+            reasons |= dict.fromkeys(rows, note)
         for reason, rows in doubtful.items():
             labels = finder.labels_of(rows)
             questions.append(about_rows(f"questions.{reason}_rows", labels, _shown(labels)))
+            reasons |= dict.fromkeys(rows, questions[-1].message)
         dropped = dropped.union(*left_out.values(), *doubtful.values())
-    return RowChoice(np.array(sorted(dropped), np.intp), decisions, questions)
+    return RowChoice(np.array(sorted(dropped), np.intp), decisions, questions, reasons)
+
+
+def label_of_row(table: Table, roles: Roles, row: int) -> Hashable:
+    """What `drop_rows` and `keep_rows` take for this row alone."""
+    return RowFinder(table, roles).labels_of({row})[0]
+
+
+def rows_of_label(table: Table, roles: Roles, label: Hashable) -> set[int]:
+    return RowFinder(table, roles).find_all([label], None)
 
 
 def about_rows(key: str, labels: list[Hashable], shown: list[object]) -> DataError:

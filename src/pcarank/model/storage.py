@@ -118,6 +118,10 @@ def from_file(path: Path) -> Contents:
         content = path.read_bytes()
     except OSError as error:
         raise DataError("errors.cannot_open", reason=error.strerror) from None
+    return from_json(content)
+
+
+def from_json(content: bytes) -> Contents:
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:

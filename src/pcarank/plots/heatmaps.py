@@ -22,6 +22,7 @@ from pcarank.plots.lettering import (
     width_of,
 )
 from pcarank.plots.sheet import Sheet
+from pcarank.plots.stages import stage_of
 from pcarank.plots.style import DIVERGING, INK
 from pcarank.spec.checks import flag
 from pcarank.support.arrays import Floats
@@ -41,10 +42,12 @@ def loadings(
     rotated: bool = True,
     sort: bool = True,
     top: int | None = None,
+    dimension: str | None = None,
 ) -> None:
-    rotated = flag("rotated", rotated) and analysis.is_rotated
-    table = analysis.rotated_loadings if rotated else analysis.loadings
-    shown, remark = heaviest(sheet, np.asarray(analysis.weights, np.float64), top, MOST_NAMED)
+    stage = stage_of(analysis, dimension)
+    rotated = flag("rotated", rotated) and stage.is_rotated
+    table = stage.rotated_loadings if rotated else stage.loadings
+    shown, remark = heaviest(sheet, np.asarray(stage.weights, np.float64), top, MOST_NAMED)
     title = sheet.say("rotated_component" if rotated else "component")
     if components is not None:
         table = table.iloc[:, find_components(components, table.columns.tolist())]

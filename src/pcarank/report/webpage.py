@@ -36,7 +36,7 @@ _NEXT_TERM = re.compile(r" (?=[+−] (?:\d+\.\d|⋯))")
 def write(report: Report, file: BinaryIO) -> None:
     sections = [block for block in report.blocks if isinstance(block, Heading) and block.level == 1]
     links = "".join(f'<a href="#section_{s.number}">{escape(s.text)}</a>' for s in sections)
-    body = "\n".join(_block(block, report.lang) for block in report.blocks)
+    body = "\n".join(block_markup(block, report.lang) for block in report.blocks)
     page = f"""<!DOCTYPE html>
 <html lang="{_LANGUAGE_TAGS[report.lang]}">
 <head>
@@ -60,7 +60,7 @@ def write(report: Report, file: BinaryIO) -> None:
     file.write(page.encode())
 
 
-def _block(block: Block, lang: Lang) -> str:
+def block_markup(block: Block, lang: Lang) -> str:
     match block:
         case Heading(level, number, text):
             tag = f"h{level + 1}"

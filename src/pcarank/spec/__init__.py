@@ -16,7 +16,7 @@ from pcarank.spec.options import (
     ReadOptions,
     Spec,
 )
-from pcarank.spec.storage import load_spec, to_toml
+from pcarank.spec.storage import from_toml, load_spec, to_toml
 
 __all__ = [
     "BLENDING_METHODS",
@@ -33,6 +33,7 @@ __all__ = [
     "Direction",
     "ReadOptions",
     "Spec",
+    "from_toml",
     "load_spec",
     "to_toml",
 ]

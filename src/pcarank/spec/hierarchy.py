@@ -1,6 +1,6 @@
 """The option `dimensions`: a tree of names, of any depth, whose leaves are columns."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pcarank.messages.errors import DataError, suggestion
@@ -49,6 +49,18 @@ def parts_of(members: Any) -> tuple[tuple[Hashable, ...], Dimensions]:
         else:
             columns.append(member)
     return tuple(columns), below
+
+
+def nested(paths: Mapping[Any, Sequence[str]]) -> dict[str, Any]:
+    """The tree, not yet checked, in which each column has these dimensions above it."""
+    tree: dict[str, Any] = {}
+    for column, path in paths.items():
+        below, members = tree, []
+        for name in path:
+            members = below.setdefault(name, [{}])
+            below = members[0]
+        members.append(column)
+    return tree
 
 
 def checked_dimensions(option: str, value: object) -> Dimensions:

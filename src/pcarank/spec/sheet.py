@@ -10,7 +10,7 @@ from pcarank.messages import Text
 from pcarank.messages.errors import DataError, error_source, suggestion
 from pcarank.messages.notes import Note
 from pcarank.spec.decisions import Decision, Decisions
-from pcarank.spec.hierarchy import branches, check_weights, checked_dimensions
+from pcarank.spec.hierarchy import branches, check_weights, checked_dimensions, nested
 from pcarank.spec.names import ColumnFinder, folded
 from pcarank.spec.options import Column, Direction, Spec
 
@@ -148,11 +148,4 @@ def _name_and_remark(text: str) -> tuple[str, str]:
 
 
 def _nested(entries: Mapping[Column, Entry]) -> Mapping[str, Any]:
-    tree: dict[str, Any] = {}
-    for column, entry in entries.items():
-        below, members = tree, []
-        for name in entry.path:
-            members = below.setdefault(name, [{}])
-            below = members[0]
-        members.append(column)
-    return checked_dimensions("indicators", tree)
+    return checked_dimensions("indicators", nested({c: e.path for c, e in entries.items()}))

@@ -27,6 +27,32 @@ def _on_one_line(array: re.Match[str]) -> str:
     return "[" + array[1].strip().replace(",\n    ", ", ").removesuffix(",") + "]"
 
 
+def from_toml(content: bytes) -> tuple[dict[str, Any], str | list[str] | None, list[str]]:
+    """The checked options, then `data` and `inferred`, as `to_toml` takes them."""
+    try:
+        options = tomllib.loads(content.decode("utf-8-sig"))
+        # This refuses a hexadecimal integer too long to show, as tomllib does a decimal one.
+        repr(options)
+    except UnicodeDecodeError:
+        raise DataError("errors.spec_encoding") from None
+    except (ValueError, RecursionError) as error:
+        raise DataError("errors.spec_syntax", reason=str(error)) from None
+    version = whole_number("format", options.pop("format", FORMAT), least=1)
+    if version > FORMAT:
+        raise DataError("errors.newer_format", found=version, known=FORMAT)
+    # Format 1 has no `inferred`, and is otherwise the same.
+    data, inferred = options.pop("data", None), options.pop("inferred", [])
+    if not is_list(inferred):
+        raise DataError("errors.expected_list", option="inferred", value=repr(inferred))
+    Spec.of(**options)
+    if "indicators" in options:
+        some_text("indicators", options["indicators"])
+    if data is not None:
+        for one in data if is_list(data) and data else [data]:
+            some_text("data", one)
+    return options, data, inferred
+
+
 def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
     """The checked options of a TOML study, to pass on as `evaluate(**load_spec(path))`.
 
@@ -36,31 +62,14 @@ def load_spec(path: str | os.PathLike[str], data: Any = None) -> dict[str, Any]:
     path = Path(path)
     with error_source(str(path)):
         try:
-            options = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            # This refuses a hexadecimal integer too long to show, as tomllib does a decimal one.
-            repr(options)
+            options, listed, inferred = from_toml(path.read_bytes())
         except OSError as error:
             raise DataError("errors.cannot_open", reason=error.strerror) from None
-        except UnicodeDecodeError:
-            raise DataError("errors.spec_encoding") from None
-        except (ValueError, RecursionError) as error:
-            raise DataError("errors.spec_syntax", reason=str(error)) from None
-        version = whole_number("format", options.pop("format", FORMAT), least=1)
-        if version > FORMAT:
-            raise DataError("errors.newer_format", found=version, known=FORMAT)
-        # Format 1 has no `inferred`, and is otherwise the same.
-        own, inferred = options.pop("data", None), options.pop("inferred", [])
-        if not is_list(inferred):
-            raise DataError("errors.expected_list", option="inferred", value=repr(inferred))
-        Spec.of(**options)
-        if "indicators" in options:
-            options["indicators"] = path.parent / some_text("indicators", options["indicators"])
-        if own is not None:
-            paths = [
-                path.parent / some_text("data", one)
-                for one in (own if is_list(own) and own else [own])
-            ]
-            own = paths if is_list(own) else paths[0]
+    if "indicators" in options:
+        options["indicators"] = path.parent / options["indicators"]
+    own: Path | list[Path] | None = None
+    if listed is not None:
+        own = path.parent / listed if isinstance(listed, str) else [path.parent / p for p in listed]
     if data is not None and not _are_same_paths(data, own):
         options = {key: value for key, value in options.items() if key not in inferred}
     data = own if data is None else data

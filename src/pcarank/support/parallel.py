@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -14,9 +14,12 @@ from pcarank.messages import Lang, say
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+Listener = Callable[[str, float | None], None]
 
 MOST_THREADS = 8
 progress_language: ContextVar[Lang] = ContextVar("progress_language", default="en")
+progress_listener: ContextVar[Listener | None] = ContextVar("progress_listener", default=None)
+"""Is told each long loop's activity and the share done, if known. It may raise to stop the work."""
 
 
 def thread_count() -> int:
@@ -39,6 +42,8 @@ def in_order(
 
 def with_progress(steps: Iterable[Item], total: int | None, activity: str) -> Iterator[Item]:
     """Show a bar on a terminal once the steps have taken a second."""
+    if (listener := progress_listener.get()) is not None:
+        return _reported(iter(steps), total, activity, listener)
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or sys.stderr is None or not sys.stderr.isatty():
         return iter(steps)
@@ -48,6 +53,20 @@ def with_progress(steps: Iterable[Item], total: int | None, activity: str) -> It
     shape = "{desc} {percentage:3.0f}% {bar} {remaining}" if total else "{desc} {n} {elapsed}"
     bar: Iterable[Item] = tqdm(iter(steps), title, total, leave=False, delay=1, bar_format=shape)
     return iter(bar)
+
+
+def _reported(
+    steps: Iterator[Item], total: int | None, activity: str, listener: Listener
+) -> Iterator[Item]:
+    try:
+        listener(activity, 0)
+        for done, step in enumerate(steps, 1):
+            listener(activity, done / total if total else None)
+            yield step
+    finally:
+        # A traceback would keep its threads at work.
+        if isinstance(steps, Generator):
+            steps.close()
 
 
 def _threaded(task: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:

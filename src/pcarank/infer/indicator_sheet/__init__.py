@@ -12,7 +12,7 @@ from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.spec.sheet import Entry, IndicatorSheet
 
-__all__ = ["MOST_TITLES", "Row", "find_header", "header_size", "parse_sheet"]
+__all__ = ["MOST_TITLES", "Row", "find_header", "header_size", "is_mostly_header", "parse_sheet"]
 
 MOST_TITLES = 10
 _NUMBERING = re.compile(r"^\s*(?:[A-Za-z]{1,2}\d+|\d+(?:\.\d+)*[.、]?)\s+")
@@ -27,6 +27,18 @@ def find_header(rows: Sequence[Row]) -> int | None:
     """Of the first rows, the one with most known headers, since a title may be one of them."""
     counts = [header_size(row) for row in rows[:MOST_TITLES]]
     return counts.index(max(counts)) if any(counts) else None
+
+
+def is_mostly_header(row: Row, body: Sequence[Row]) -> bool:
+    """Whether it is a sheet's header beyond doubt, with directions or dimensions."""
+    if is_coinr(row):
+        return True
+    header = header_of(row, body)
+    if header is None or not (header.levels or "direction" in header.others):
+        return False
+    # Long data name each indicator many times.
+    names = [name for other in body if (name := other.cell(header.indicator))]
+    return 2 * header.size > sum(map(bool, row.cells)) and 2 * len(set(names)) > len(names)
 
 
 def parse_sheet(rows: Sequence[Row]) -> IndicatorSheet:

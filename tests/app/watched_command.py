@@ -1,14 +1,17 @@
-"""Runs `pcarank`, but logs and refuses any use of the network beyond 127.0.0.1.
+"""Runs `pcarank`, but logs and refuses the network beyond 127.0.0.1, and logs temporary files and
+files written in the working folder.
 
 The first argument names the log.
 """
 
+import os
 import sys
+import tempfile
 from pathlib import Path
 
 from pcarank.cli import main
 
-LOG = Path(sys.argv.pop(1))
+LOG = Path(sys.argv.pop(1)).open("a", buffering=1)  # noqa: SIM115 - lives with the process
 ADDRESSED = ("socket.bind", "socket.connect", "socket.sendto")
 LOOK_UPS = ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr")
 
@@ -18,11 +21,14 @@ def watch(event, arguments):
     if event in ADDRESSED and isinstance(arguments[1], tuple):
         host = arguments[1][0]
     if host not in ("127.0.0.1", "::1"):
-        with LOG.open("a") as log:
-            print(event, arguments, file=log)
+        print(event, arguments, file=LOG)
         raise PermissionError(event)
+    is_written = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    is_named = is_written and isinstance(arguments[0], str | Path)
+    if is_named and Path(arguments[0]).absolute().is_relative_to(Path.cwd()):
+        print(event, arguments, file=LOG)
 
 
-LOG.touch()
+tempfile.tempdir = str(Path.cwd())
 sys.addaudithook(watch)
 main()

@@ -1,1 +1,1 @@
-"""The browser page. `launch` serves it; nothing else here is imported without Streamlit."""
+"""The browser page. `launch` serves it, and only that, `routes` and `views` need NiceGUI."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from pcarank.analysis import Analysis
 from pcarank.plots.choices import how_many
-from pcarank.plots.stages import stage_of
 from pcarank.plots.sheet import Sheet
+from pcarank.plots.stages import stage_of
 from pcarank.plots.style import BLUE, GREY, PALETTE, RED
 
 _USUALLY_SHOWN = 50

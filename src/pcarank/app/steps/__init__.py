@@ -1,1 +1,0 @@
-"""The parts of the page, from top to bottom: data, columns, options, results, downloads."""

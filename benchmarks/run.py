@@ -32,6 +32,7 @@ SUITES = [
     "downloads",
     "growth",
     "cluster",
+    "page",
 ]
 _LIBRARIES = ("numpy", "pandas", "pyarrow", "scikit-learn", "matplotlib")
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import pcarank
 from pcarank.messages import say
 
-PATIENCE = 120
+PATIENCE = 15
 _DROP = """([names, contents]) => {
     const dataTransfer = new DataTransfer();
     names.forEach((name, k) => dataTransfer.items.add(new File([new Uint8Array(contents[k])], name)));
@@ -63,7 +63,7 @@ class User:
         return self.page.get_by_role("button", name=self.say(key, **params), exact=True)
 
     def pane(self, name):
-        self.page.locator(".setup").get_by_role("tab", name=self.say(f"pane_{name}")).click()
+        self.page.locator(".setup").get_by_text(self.say(f"pane_{name}"), exact=True).first.click()
         expect(self.page.locator(f".pane.{name}")).to_be_visible()
 
     def section(self, name):

@@ -7,7 +7,7 @@ import docx
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
-from tables import EXAMPLES, RIVER_DIRECTIONS, RIVERS, UNTIDY, correlated, regions, with_row
+from tables import EXAMPLES, RIVER_DIRECTIONS, RIVERS, correlated, regions, with_row
 
 import pcarank
 
@@ -88,8 +88,9 @@ def test_after_a_restart_only_the_file_is_asked_for(visit, own_server, cities):
     user.sees_ranking_of(cities, **COST)
 
 
-def test_a_sideways_file_is_not_ranked_until_a_button_settles_it(user):
-    user.drop(path := UNTIDY / "indicators_in_rows.xlsx")
+def test_a_sideways_file_is_not_ranked_until_a_button_settles_it(user, tmp_path):
+    correlated().T.rename_axis("Indicator").to_csv(path := tmp_path / "sideways.csv")
+    user.drop(path)
     expect(user.question).to_be_visible()
     expect(user.page.locator(".pane.data")).to_be_visible()
     expect(user.button("download_docx")).to_be_hidden()
@@ -121,7 +122,10 @@ def test_a_typed_number_is_in_the_download_without_enter_or_is_refused(user):
     user.cell("PH", "best").fill("７．５")
     report = user.download("xlsx").path().read_bytes()
     expected = pcarank.evaluate(RIVERS, directions={"PH": 7.5}).to_bytes("xlsx", "zh")
-    sheets = [pd.read_excel(io.BytesIO(of), "综合得分及排名") for of in (report, expected)]
+    sheets = [
+        pd.read_excel(io.BytesIO(of), "综合得分及排名", engine="calamine")
+        for of in (report, expected)
+    ]
     pd.testing.assert_frame_equal(*sheets)
 
     user.pane("method")

@@ -134,7 +134,11 @@ class User:
     def sees_ranking_of(self, data, **options):
         """On the screen, and then in the file."""
         expected = pcarank.evaluate(data, **options)
-        scores = expected.ranking["score"].iloc[:50]
+        scores = expected.ranking["score"]
+        if expected.time is not None:
+            periods = scores.index.get_level_values(1)
+            scores = scores.iloc[(-periods).argsort(kind="stable")]
+        scores = scores.iloc[:50]
         column = expected.ranking.index.nlevels + 2
         texts = ["" if score != score else f"{score:z.4f}".replace("-", "−") for score in scores]
         expect(self.shown(column)).to_have_text(texts)

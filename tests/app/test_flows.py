@@ -249,7 +249,7 @@ def test_any_row_of_a_long_table_is_found_explained_and_copied(user, tmp_path):
     assert [line.split("\t")[:2] for line in lines] == [["region", "名次"], ["r31234", str(rank)]]
     table.locator("tbody tr").press("Enter")
     why = user.page.locator(".explanation")
-    expect(why).to_contain_text(f"r31234排在第 {rank:,} 名")
+    expect(why).to_contain_text(f"“r31234”排在第 {rank:,} 名")
     order = result.contributions.loc["r31234"].sort_values(ascending=False).index.tolist()
     expect(why.locator("tbody td:first-child")).to_have_text(order)
 

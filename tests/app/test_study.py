@@ -149,6 +149,11 @@ def test_only_a_reading_option_reads_the_file_again(rivers, monkeypatch):
     assert opener.call_count == 1
 
 
+def test_one_component_is_not_all_of_the_variance(rivers):
+    assert rivers.set(components=1).outcome.result.n_components == 1
+    assert rivers.set(components=1.0).outcome.result.n_components == 4
+
+
 def test_the_way_to_read_follows_the_content_and_not_the_name():
     first, second = correlated(m=3).add_prefix("a"), correlated(m=4, seed=1).rename_axis("id")
     desk = Desk(workbook("book.xlsx", first=first, second=second)).set(sheet=["second"])

@@ -23,9 +23,10 @@ def pane_of(message: Text, remedies: Sequence[Remedy]) -> str:
     return "indicators" if is_of_dimensions and "weight" not in message.key else "method"
 
 
-def columns_of(message: Text) -> list[str]:
+def columns_of(message: Text, remedies: Sequence[Remedy] = ()) -> list[str]:
     named = message.params.get("columns", message.params.get("column", ()))
-    listed = named if isinstance(named, list | tuple) else [named]
+    listed = [*named] if isinstance(named, list | tuple) else [named]
+    listed += [name for remedy in remedies for name in remedy.changes.get("exclude", ())]
     return [name for name in listed if isinstance(name, str)]
 
 

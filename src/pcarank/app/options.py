@@ -6,7 +6,7 @@ from typing import Any
 
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
-from pcarank.spec import CN_REGIONS, EVERY_COLUMN
+from pcarank.spec import CN_REGIONS, EVERY_COLUMN, Spec
 from pcarank.spec.hierarchy import branches, nested, parts_of
 from pcarank.spec.names import ColumnFinder
 
@@ -53,7 +53,10 @@ def only(options: Options, keys: Collection[str]) -> dict[str, Any]:
 
 def remedied(options: Options, remedy: Remedy) -> Options:
     """The changes that a remedy makes to `options`, which may say more than the run was given."""
-    return type(remedy)(remedy.key, remedy.changes).after(options).options
+    changes = type(remedy)(remedy.key, remedy.changes).after(options).options
+    # These two may be written in several ways, and the controls know one.
+    varied = only(changes, ("where", "missing_codes"))
+    return changes | only(Spec.of(**varied).options(), varied)
 
 
 def paths_of(options: Options) -> dict[str, tuple[str, ...]]:

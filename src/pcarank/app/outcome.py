@@ -82,9 +82,10 @@ def with_checks(last: Outcome, languages: Collection[Lang]) -> Outcome:
 
 
 def _have_same_fit(one: Study, other: Study) -> bool:
+    # By `repr`, since 1 component is not 1.0 of the variance.
     first, second = (
-        (study.files, study.sheet, study.has_new_files, without(study.options, ["robustness"]))
-        for study in (one, other)
+        (of.files, of.sheet, of.has_new_files, repr(without(of.options, ["robustness"])))
+        for of in (one, other)
     )
     return first == second
 

@@ -26,14 +26,15 @@ class Selection:
 
 
 class Pages:
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
+    def __init__(self, grid: Grid, order: Ints | None = None) -> None:
+        """`order` is that of the rows until they are sorted."""
+        self.grid, self._order = grid, np.arange(grid.n_rows) if order is None else order
 
     def rows(self, selection: Selection) -> Ints:
         """The places of the rows that were found, in order."""
-        rows = np.arange(self.grid.n_rows)
+        rows = self._order
         if selection.column is not None and selection.column < len(self.grid.columns):
-            keys = _sort_keys(self.grid.columns[selection.column])
+            keys = _sort_keys(self.grid.columns[selection.column]).iloc[rows]
             ordered = keys.sort_values(ascending=not selection.descending, kind="stable")
             rows = ordered.index.to_numpy()
         if words := [word for part in selection.query.split() if (word := _plain(part))]:
@@ -92,7 +93,7 @@ def is_numeric(column: Column) -> bool:
 def _sort_keys(column: Column) -> "pd.Series[float] | pd.Series[str]":
     if column.values.dtype.kind == "f":
         return pd.Series(column.values, dtype=float)
-    cells = pd.Series(texts(column), dtype="str").replace("", None)
+    cells = pd.Series([text or None for text in texts(column)], dtype="string")
     numbers = pd.to_numeric(cells.str.replace("−", "-"), errors="coerce")
     return numbers if numbers.count() == cells.count() else cells.str.casefold()
 

@@ -17,7 +17,7 @@ from pcarank.load import Upload
 from pcarank.messages import LANGUAGES, Lang, say
 
 _ASSETS = Path(__file__).parent / "assets"
-_PATIENCE = 60
+_PATIENCE = 30
 """Seconds, for a tab that is busy or in the background."""
 _NOT_CACHED = {"Cache-Control": "no-store"}
 

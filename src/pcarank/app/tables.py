@@ -65,6 +65,15 @@ def toggling(preview: Preview, options: Options, row: int) -> Options:
     return {source: others, target: [*options.get(target, ()), label_of_row(table, roles, row)]}
 
 
+def latest_first(result: Result) -> Ints | None:
+    """The places of a panel's ranking, from the period that the text speaks of back."""
+    index, ranked = result.ranking.index, int(result.ranking["rank"].count())
+    if not isinstance(index, pd.MultiIndex):
+        return None
+    periods = pd.factorize(np.asarray(index.codes[1])[:ranked])[0]
+    return np.append(np.argsort(-periods, kind="stable"), np.arange(ranked, len(index)))
+
+
 def names_rows(table: Table, ranking: Table) -> bool:
     """Whether each of its lines is a row of the ranking."""
     return table.sortable and table.columns[0].heading == ranking.columns[0].heading

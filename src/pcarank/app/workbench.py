@@ -49,6 +49,11 @@ class Workbench:
     def is_settled(self) -> bool:
         return self._settled.is_set()
 
+    @property
+    def is_shown(self) -> bool:
+        """Whether `outcome` is that of the study, though it may yet lack its checks."""
+        return self.outcome.study is self.study
+
     def watch(self, redraw: Callable[[], None], lang: Lang) -> None:
         self.watchers[redraw] = lang
         lacks_report = self.outcome.result is not None and lang not in self.outcome.reports
@@ -87,7 +92,7 @@ class Workbench:
     def stop(self) -> None:
         if self.is_settled:
             self.halt()
-        elif self.outcome.study is self.study and self.outcome.lacks_checks:
+        elif self.is_shown and self.outcome.lacks_checks:
             self.change(self.study.with_options({"robustness": None}))
         else:
             self.halt()

@@ -45,7 +45,9 @@ class IndicatorsPane:
         cells = Cells(tab.options, outcome.preview)
         errors = filter(None, [tab.refusal, *(outcome.error.questions if outcome.error else ())])
         marks = {name: "noted" for note in outcome.notes for name in columns_of(note)}
-        marks |= {name: "asked" for error in errors for name in columns_of(error.message)}
+        marks |= {
+            name: "asked" for error in errors for name in columns_of(error.message, error.remedies)
+        }
         overview, rows = outcome.preview.overview, []
         for name, guess, gaps, examples in overview.itertuples():
             role = cells.role(name)

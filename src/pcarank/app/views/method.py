@@ -76,7 +76,7 @@ class MethodPane:
         hint(say("dimension_weights_why" if names else "no_dimensions")).classes("wide")
         self._weights_form = form = self._new_form()
         for name in names:
-            form.text(("dimension_weights", name), typed.NUMBER, name, lambda: say("automatic"))
+            form.text(("dimension_weights", name), typed.NUMBER, name, lambda: say("by_default"))
 
     def _classes(self) -> None:
         form, say = self._form, self._tab.say
@@ -124,7 +124,7 @@ class MethodPane:
     def _in_force(self, key: str, notation: typed.Notation) -> Callable[[], str]:
         def text() -> str:
             checks = self._tab.bench.outcome.checks
-            return notation.write(getattr(checks, key)) if checks else self._tab.say("automatic")
+            return notation.write(getattr(checks, key)) if checks else self._tab.say("by_default")
 
         return text
 

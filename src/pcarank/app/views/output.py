@@ -59,7 +59,6 @@ class Output:
         tab, outcome = self._tab, self._tab.bench.outcome
         if tab.refusal is not None:
             show_refusal(tab, tab.refusal)
-            return
         if tab.pane == "scoring":
             return
         if outcome.error is not None:

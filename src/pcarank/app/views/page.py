@@ -1,7 +1,6 @@
 """The page as a whole: a header, then the first screen, or the settings beside the results."""
 
 import json
-from functools import partial
 
 from nicegui import ui
 
@@ -28,7 +27,7 @@ def show_page(tab: Tab) -> None:
         is_open = bool(bench.study.files or bench.study.model)
         first_screen.set_visibility(not is_open)
         workbench.set_visibility(is_open)
-        workbench.props["aria-busy"] = json.dumps(not bench.is_settled)
+        workbench.props["aria-busy"] = json.dumps(not bench.is_shown)
         for view in (header, setup, output) if is_open else (header, welcome):
             view.redraw()
         if (saved := bench.saved()) != remembered:
@@ -36,10 +35,8 @@ def show_page(tab: Tab) -> None:
             client.run_javascript(f"pcarank.remember({json.dumps(saved)})")
 
     tab.redraw = redraw
-    watch = partial(bench.watch, redraw, tab.lang)
-    client.on_connect(watch)
-    client.on_disconnect(lambda: bench.watchers.pop(redraw, None))
-    watch()
+    client.on_delete(lambda: bench.watchers.pop(redraw))
+    bench.watch(redraw, tab.lang)
     words = {key: tab.say(key, limit=MOST_MEGABYTES) for key in ("gone", "too_large", "not_sent")}
     given = {"key": tab.key, "limit": MOST_MEGABYTES << 20, "words": words}
     client.run_javascript(f"pcarank.start({json.dumps(given)})")

@@ -7,7 +7,7 @@ from nicegui import events, ui
 
 from pcarank.app.paging import Selection
 from pcarank.app.sections import figure_file, sections_of, title_of
-from pcarank.app.tables import makeup, names_rows, place_in_ranking
+from pcarank.app.tables import latest_first, makeup, names_rows, place_in_ranking
 from pcarank.app.views.parts import Region, Same, box, button, hint
 from pcarank.app.views.tab import Tab
 from pcarank.app.views.table import DataTable
@@ -99,7 +99,12 @@ class Results:
         with box("exhibit") as block:
             block.props["data-anchor"] = table.reference.anchor
             DataTable(
-                tab, table, number=str(table.reference), pick=pick, selections=self._selections
+                tab,
+                table,
+                number=str(table.reference),
+                order=latest_first(result) if table is ranking else None,
+                pick=pick,
+                selections=self._selections,
             )
             if table is ranking:
                 hint(tab.say("click_a_row"))

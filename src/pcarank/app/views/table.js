@@ -25,6 +25,9 @@ export default {
           </thead>
           <tbody>
             <template v-for="(row, line) in rows" :key="row.place">
+              <tr v-if="row.remark && row.remark !== rows[line - 1]?.remark" class="remark">
+                <td :colspan="headings.length + 1"><div>{{ row.remark }}</div></td>
+              </tr>
               <tr :class="{ struck: row.remark, pickable: clickable }" :title="row.remark"
                 :tabindex="clickable ? (line ? -1 : 0) : null" @click="pick(row)"
                 @keydown.enter.self.prevent="pick(row)"
@@ -39,9 +42,6 @@ export default {
                   :class="{ numeric: headings[column][1], strong, blank: !text }">{{ text }}</td>
                 <td v-if="bars" class="bar"><span :class="{ negative: bars[line] < 0 }"
                   :style="{ width: 50 * Math.abs(bars[line]) + '%' }"></span></td>
-              </tr>
-              <tr v-if="row.remark && row.remark !== rows[line + 1]?.remark" class="remark">
-                <td :colspan="headings.length + 1"><div>↑ {{ row.remark }}</div></td>
               </tr>
             </template>
           </tbody>

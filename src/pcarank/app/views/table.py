@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from nicegui import events, ui
 
@@ -9,6 +10,7 @@ from pcarank.app.paging import Pages, Selection, is_numeric
 from pcarank.app.views.tab import Tab
 from pcarank.export.cells import largest, text_columns
 from pcarank.export.tables import Grid
+from pcarank.support.arrays import Ints
 
 PAGE_ROWS = 50
 _SEARCHED_FROM = 8
@@ -32,6 +34,7 @@ class DataTable(ui.element, component="table.js"):
         grid: Grid,
         *,
         number: str = "",
+        order: Ints | None = None,
         pick: Callable[[int], None] | None = None,
         remark: Callable[[int], str | None] = lambda _: None,
         action: tuple[str, str] | None = None,
@@ -39,7 +42,7 @@ class DataTable(ui.element, component="table.js"):
         bars: bool = False,
     ) -> None:
         super().__init__()
-        self._tab, self._pages, self._remark, self._has_bars = tab, Pages(grid), remark, bars
+        self._tab, self._pages, self._remark, self._has_bars = tab, Pages(grid, order), remark, bars
         self._selections = {} if selections is None else selections
         self.props.update(
             number=number,
@@ -70,8 +73,8 @@ class DataTable(ui.element, component="table.js"):
         column = None if is_same and self._selection.descending else event.args
         self._select(column=column, descending=is_same and column is not None, page=0)
 
-    def _select(self, **changes: object) -> None:
-        selection = replace(self._selection, **changes)  # type: ignore[arg-type]
+    def _select(self, **changes: Any) -> None:
+        selection = replace(self._selection, **changes)
         found = self._pages.rows(selection)
         last_page = max(len(found) - 1, 0) // PAGE_ROWS
         page = min(max(selection.page, 0), last_page)

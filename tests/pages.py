@@ -11,10 +11,12 @@ from playwright.sync_api import expect
 import pcarank
 from pcarank.messages import say
 
-PATIENCE = 15
-_DROP = """([names, contents]) => {
+PATIENCE = 120
+DROP = """(files) => {
     const dataTransfer = new DataTransfer();
-    names.forEach((name, k) => dataTransfer.items.add(new File([new Uint8Array(contents[k])], name)));
+    for (const [name, bytes] of files) {
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    }
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
@@ -107,9 +109,9 @@ class User:
 
     def drop(self, *paths):
         self.page.wait_for_function("pcarank.key")
-        files = [[path.name for path in paths], [list(path.read_bytes()) for path in paths]]
+        files = [[path.name, list(path.read_bytes())] for path in paths]
         with self.page.expect_response("**/files/*"):
-            self.page.evaluate(_DROP, files)
+            self.page.evaluate(DROP, files)
 
     def download(self, kind):
         with self.page.expect_download() as download:

@@ -28,6 +28,8 @@ def show_error(tab: Tab, error: DataError, of_scoring: bool = False) -> None:
         with box("message question").props("role=alert"):
             ui.label(_with_source(tab, question, error.source))
             with _buttons(tab, remedies, of_scoring):
+                if not remedies and len(tab.bench.history) > 1:
+                    button(tab.say("undo_last"), tab.bench.undo)
                 if not of_scoring and (pane := pane_of(question.message, remedies)) != tab.pane:
                     where = tab.say("go_to", pane=tab.say(f"pane_{pane}"))
                     button(where, partial(tab.open_pane, pane), "flat")

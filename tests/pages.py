@@ -9,6 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import pcarank
+from pcarank.app.paging import PAGE_ROWS
 from pcarank.messages import say
 
 PATIENCE = 120
@@ -140,7 +141,7 @@ class User:
         if expected.time is not None:
             periods = scores.index.get_level_values(1)
             scores = scores.iloc[(-periods).argsort(kind="stable")]
-        scores = scores.iloc[:50]
+        scores = scores.iloc[:PAGE_ROWS]
         column = expected.ranking.index.nlevels + 2
         texts = ["" if score != score else f"{score:z.4f}".replace("-", "−") for score in scores]
         expect(self.shown(column)).to_have_text(texts)

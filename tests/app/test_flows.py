@@ -212,7 +212,7 @@ def test_a_study_of_joined_files_is_repeated_from_its_toml(user, visit, server, 
     other.sees_ranking_of(**options)
     other.section("robustness")
     verdict = pcarank.evaluate(**options).robustness().findings()[-1].text("zh")
-    expect(other.page.locator(".results .document")).to_contain_text(verdict)
+    expect(other.page.locator(".document:visible")).to_contain_text(verdict)
 
 
 def test_a_dropped_sheet_and_model_are_understood(user, visit, server, tmp_path):
@@ -265,6 +265,24 @@ def test_long_checks_show_progress_and_can_be_stopped(user, tmp_path):
     expect(user.button("run_checks")).to_be_visible()
 
 
+def test_grades_groups_and_the_weights_of_dimensions_are_set_in_the_method(user):
+    options = pcarank.load_spec(EXAMPLES / "cities.toml")
+    user.button("example_cities").click()
+    user.pane("method")
+    user.unfold("group_dimensions")
+    names = list(pcarank.evaluate(**options).spec.dimensions)
+    options["dimension_weights"] = dict(zip(names, range(1, 9), strict=False))
+    for name, weight in options["dimension_weights"].items():
+        user.type(user.page.locator(".pane.method").get_by_label(name, exact=True), str(weight))
+    user.unfold("group_classes")
+    user.pick("option_grades", user.say("grades_cuts"))
+    user.type(user.field("grades_cuts_field"), "30，70")
+    user.type(user.field("option_grade_labels"), "高、中、低")
+    user.pick("option_carry", "片区")
+    user.page.keyboard.press("Escape")
+    user.sees_ranking_of(grades=[30, 70], grade_labels=[*"高中低"], carry=["片区"], **options)
+
+
 def test_an_example_keeps_its_options_to_itself(user):
     user.button("example_rivers").click()
     options = pcarank.load_spec(EXAMPLES / "rivers.toml")
@@ -281,11 +299,11 @@ def test_every_pane_and_section_opens(visit, server, lang):
     user.button("example_panel").click()
     user.sees_ranking_of(**pcarank.load_spec(EXAMPLES / "panel.toml"))
     for title in user.page.locator(".sections").get_by_role("tab").all():
-        before = user.page.locator(".results .document").inner_text()
+        before = user.page.locator(".document:visible").inner_text()
         is_open = title.get_attribute("aria-selected") == "true"
         title.click()
         if not is_open:
-            expect(user.page.locator(".results .document")).not_to_have_text(
+            expect(user.page.locator(".document:visible")).not_to_have_text(
                 before, use_inner_text=True
             )
     for pane, control in {"data": "header_row", "method": "method"}.items():

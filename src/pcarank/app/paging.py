@@ -13,6 +13,7 @@ from pcarank.export.markup import html_table
 from pcarank.export.tables import Column, Grid, Style
 from pcarank.support.arrays import Ints
 
+PAGE_ROWS = 100
 _MOST_CELLS_WITH_MARKUP = 50_000
 _NOT_SEARCHED = re.compile(r"[\W_]")
 

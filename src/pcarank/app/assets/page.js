@@ -1,5 +1,5 @@
 // What only the browser can do: keep the settings, send files, and notice that the server is gone.
-const pcarank = {
+window.pcarank = {
   recall() {
     localStorage.secret ??= crypto.randomUUID();
     return [localStorage.secret, localStorage.study ?? null];

@@ -18,8 +18,12 @@ _KINDS: Mapping[str, Mapping[str, Any]] = {
     "winsorize": {"none": None, "share": 0.01, "jrc": "jrc"},
     "grades": {"none": None, "classes": 4, "cuts": [60, 80]},
 }
-_NOTATIONS = {"share": typed.SHARE, "count": typed.COUNT, "classes": typed.COUNT}
-_NOTATIONS["cuts"] = typed.NUMBERS
+_NOTATIONS = {
+    "share": typed.SHARE,
+    "count": typed.COUNT,
+    "classes": typed.COUNT,
+    "cuts": typed.NUMBERS,
+}
 
 
 class MethodPane:

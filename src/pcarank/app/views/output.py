@@ -7,9 +7,9 @@ from nicegui import ui
 
 from pcarank.app.downloads import OF_A_STUDY, study_files
 from pcarank.app.views.messages import show_error, show_notes, show_refusal
-from pcarank.app.views.parts import Region, Same, box, button, hint
+from pcarank.app.views.parts import Region, box, button, hint
 from pcarank.app.views.results import Results
-from pcarank.app.views.scoring import show_scores
+from pcarank.app.views.scoring import Scores
 from pcarank.app.views.tab import Tab
 
 _IN_VIEW = 2
@@ -20,7 +20,8 @@ class Output:
         self._tab = tab
         with box("output", "section"):
             self._messages = Region("stack messages")
-            self._scores = Region("document")
+            with box("results") as self._of_new_rows:
+                self._scores = Scores(tab)
             with box("results") as self._of_study:
                 with box("buttons summary"):
                     self._subtitle = hint("")
@@ -32,9 +33,9 @@ class Output:
         state = tab.refusal, outcome.error, outcome.absent, tab.bench.study.notices, tab.pane
         self._messages.show(self._show_messages, *state)
         shows_scores = tab.pane == "scoring" and tab.refusal is None
-        self._scores.set_visibility(shows_scores)
+        self._of_new_rows.set_visibility(shows_scores)
         if shows_scores:
-            self._scores.show(partial(show_scores, tab), Same(outcome))
+            self._scores.redraw()
         report = outcome.reports.get(tab.lang)
         is_shown = report is not None and tab.pane != "scoring" and tab.refusal is None
         self._of_study.set_visibility(is_shown)

@@ -51,16 +51,26 @@ class ScoringPane:
         self._tab.bench.change(replace(self._tab.bench.study, model=None))
 
 
-def show_scores(tab: Tab) -> None:
-    outcome = tab.bench.outcome
-    if outcome.scoring_error is not None:
-        show_error(tab, outcome.scoring_error, of_scoring=True)
-    elif outcome.scored is None:
-        hint(tab.say("no_model" if outcome.study.new_rows else "no_new_rows"))
-    else:
-        with box("buttons"):
+class Scores:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        with box("buttons summary") as self._downloads:
             for kind in OF_NEW_ROWS:
                 save = partial(tab.download, partial(score_files, kind))
                 button(tab.say(f"download_scores_{kind}"), save, icon="download")
-        show_notes(tab, outcome.scored.notes, of_scoring=True)
-        DataTable(tab, ranking_grid(outcome.scored.ranking, tab.lang, sys.maxsize))
+        self._body = Region("document")
+
+    def redraw(self) -> None:
+        outcome = self._tab.bench.outcome
+        self._downloads.set_visibility(outcome.scored is not None)
+        self._body.show(self._show, Same(outcome))
+
+    def _show(self) -> None:
+        tab, outcome = self._tab, self._tab.bench.outcome
+        if outcome.scoring_error is not None:
+            show_error(tab, outcome.scoring_error, of_scoring=True)
+        elif outcome.scored is None:
+            hint(tab.say("no_model" if outcome.study.new_rows else "no_new_rows"))
+        else:
+            show_notes(tab, outcome.scored.notes, of_scoring=True)
+            DataTable(tab, ranking_grid(outcome.scored.ranking, tab.lang, sys.maxsize))

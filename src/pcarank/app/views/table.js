@@ -39,7 +39,7 @@ export default {
                   </button>
                 </td>
                 <td v-for="([text, strong], column) in row.cells"
-                  :class="{ numeric: headings[column][1], strong, blank: !text }">{{ text }}</td>
+                  :class="{ numeric: headings[column][1], strong, blank: !text }"><span>{{ text }}</span></td>
                 <td v-if="bars" class="bar"><span :class="{ negative: bars[line] < 0 }"
                   :style="{ width: 50 * Math.abs(bars[line]) + '%' }"></span></td>
               </tr>

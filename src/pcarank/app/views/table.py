@@ -6,13 +6,12 @@ from typing import Any
 
 from nicegui import events, ui
 
-from pcarank.app.paging import Pages, Selection, is_numeric
+from pcarank.app.paging import PAGE_ROWS, Pages, Selection, is_numeric
 from pcarank.app.views.tab import Tab
 from pcarank.export.cells import largest, text_columns
 from pcarank.export.tables import Grid
 from pcarank.support.arrays import Ints
 
-PAGE_ROWS = 50
 _SEARCHED_FROM = 8
 _WORDS = ("search", "copy", "copied", "not_copied", "previous", "next")
 

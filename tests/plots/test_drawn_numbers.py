@@ -275,3 +275,12 @@ def test_figures_use_the_names_of_components_and_of_coded_rows():
     assert words(axes(result, "loadings", components="size").get_xticklabels()) == ["size"]
     first = result.ranking.index[0]
     assert row_names(axes(result, "ranking"))[0] == f"{frame.loc[first, 'name']} {first} (#1)"
+
+
+def test_a_dimension_shows_the_analysis_that_its_weights_come_from(study):
+    for name, stage in (("a", study.stages["a"]), ("*", study.across_dimensions)):
+        line = axes(study, "scree", dimension=name).lines[0]
+        assert_allclose(line.get_ydata(), stage.variance["eigenvalue"])
+        assert_allclose(
+            cells(axes(study, "loadings", dimension=name, sort=False)), stage.rotated_loadings
+        )

@@ -323,7 +323,7 @@ def test_names_are_shown_as_typed(user, tmp_path):
     user.choose(path)
     expect(user.page.get_by_role("cell", name="<i>r0</i>").first).to_be_visible()
     expect(user.page.locator(".notes")).to_contain_text(names[0])
-    expect(user.page.locator(".summary")).to_contain_text(path.name)
+    expect(user.page.locator(".summary:visible")).to_contain_text(path.name)
     user.section("weights")
     for name in names:
         expect(user.page.locator(".document").get_by_role("cell", name=name).first).to_be_visible()

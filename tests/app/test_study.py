@@ -173,6 +173,8 @@ def test_settings_of_a_renamed_column_are_noticed_and_can_follow_it(rivers):
     rivers.press(notice.remedies[0])
     assert rivers.outcome.absent is None
     rivers.assert_ranks_as(frame, directions={"细菌总数": "-", "PH": 7, "nutrient": (10, 20)})
+    notice = rivers.drop(upload(frame.drop(columns="PH"))).outcome.absent
+    assert [remedy.key for remedy in notice.remedies] == ["app.forget_settings"]
 
 
 def test_roles_are_as_set():

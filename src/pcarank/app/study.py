@@ -61,9 +61,11 @@ class Study:
         )
 
     def with_table(self, options: Options, columns: tuple[str, ...]) -> "Study":
+        if columns == self.columns:
+            return replace(self, options=options)
         before = set(self.columns)
         new = tuple(name for name in columns if name not in before)
-        return replace(self, options=options, columns=columns, new_columns=new or self.new_columns)
+        return replace(self, options=options, columns=columns, new_columns=new)
 
     def saved(self) -> str:
         """What the browser keeps: names and options, but no cell of the data."""

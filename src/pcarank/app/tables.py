@@ -18,6 +18,8 @@ from pcarank.result import Result
 from pcarank.support.arrays import Ints
 
 _MOST_COLUMNS = 60
+_AMOUNTS = ("indicator", "excluded", "denominator", "row_weights")
+"""Columns in other roles are shown as they were typed, with any leading zeros."""
 
 
 def preview_rows(preview: Preview) -> Ints:
@@ -30,7 +32,7 @@ def preview_grid(preview: Preview, lang: Lang) -> Grid:
     table, rows = preview.opened.table, preview_rows(preview)
     columns = [Column(say("app.row_number", lang), rows + 1.0, Style.COUNT)]
     for position, role in enumerate(preview.overview["role"].iloc[:_MOST_COLUMNS]):
-        is_number = table.kinds[position] == Kind.NUMBER and role == "indicator"
+        is_number = table.kinds[position] == Kind.NUMBER and role in _AMOUNTS
         if is_number and position not in table.faults:
             values = table.numbers(np.array([position]))[:, 0]
         else:

@@ -229,10 +229,6 @@ def test_intervals(flat, of):
     assert_allclose(ax.lines[0].get_xdata(), table.iloc[:, 0])
 
 
-def test_spread_moves_only_a_crowd_and_centres_it():
-    assert_allclose(spread(np.array([0.5, 0.9, 0.5, 0.5, 0.0]), 0.1), [0.4, 0.9, 0.5, 0.6, 0.05])
-
-
 def test_groups_show_their_means_and_ranges():
     result = evaluate(correlated(30).assign(zone=list("abc") * 10), group="zone")
     ax = axes(result, "groups")
@@ -284,3 +280,7 @@ def test_a_dimension_shows_the_analysis_that_its_weights_come_from(study):
         assert_allclose(
             cells(axes(study, "loadings", dimension=name, sort=False)), stage.rotated_loadings
         )
+
+
+def test_spread_moves_only_a_crowd_and_centres_it():
+    assert_allclose(spread(np.array([0.5, 0.9, 0.5, 0.5, 0.0]), 0.1), [0.4, 0.9, 0.5, 0.6, 0.05])

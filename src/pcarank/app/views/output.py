@@ -18,7 +18,7 @@ _IN_VIEW = 2
 class Output:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
-        with box("output", "section"):
+        with box("output", "section") as output:
             self._messages = Region("stack messages")
             with box("results") as self._of_new_rows:
                 self._scores = Scores(tab)
@@ -27,6 +27,7 @@ class Output:
                     self._subtitle = hint("")
                     self._show_downloads()
                 self._results = Results(tab)
+        ui.skip_link(tab.say("skip"), target=output)
 
     def redraw(self) -> None:
         tab, outcome = self._tab, self._tab.bench.outcome

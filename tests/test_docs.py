@@ -12,9 +12,11 @@ from click.testing import CliRunner
 from tables import EXAMPLES, ROOT
 
 import pcarank.api
+import pcarank.model.scoring
+import pcarank.result
 from pcarank.cli import main
 
-PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*ROOT.glob("README*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a browser, a cluster or a new environment, and have tests of their own.
 NOT_RUN = re.compile(r"pcarank app|--scheduler")
 
@@ -37,7 +39,7 @@ def run_commands(block):
     return shown
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_a_page_runs_and_its_links_lead_somewhere(page, tmp_path):
     text, names, shown = page.read_text(encoding="utf-8"), {}, ""
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
@@ -61,7 +63,7 @@ def test_a_page_runs_and_its_links_lead_somewhere(page, tmp_path):
             ]
 
 
-@pytest.mark.parametrize("module", [pcarank, pcarank.api])
+@pytest.mark.parametrize("module", [pcarank, pcarank.api, pcarank.result, pcarank.model.scoring])
 def test_docstrings(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted

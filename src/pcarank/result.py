@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
 
 from pcarank.analysis import Analysis
 from pcarank.export.formats import RANKING_FORMATS, check_rows, format_of, write_ranking
@@ -18,9 +18,22 @@ from pcarank.support.atomic import PathLike, replacing
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from pcarank.plots.options import Kind, PlotOptions
+
 
 class Result(Analysis):
-    """The weights, scores and ranking of a study, with every table behind them."""
+    """The weights, scores and ranking of a study, with every table behind them.
+
+    `pcarank.evaluate` returns it. Start from `ranking`, `weights` and `notes`; `save` writes a
+    report. SPSS's tables are `adequacy`, `communalities`, `variance`, `loadings`,
+    `rotated_loadings` and `score_coefficients`.
+
+    >>> from pcarank import evaluate
+    >>> result = evaluate("examples/rivers.csv", directions={"germ": "-", "PH": 7})
+    >>> result.weights.index.tolist()
+    ['O2', 'PH', 'germ', 'nutrient']
+    >>> result.save("report.docx", lang="zh")
+    """
 
     def robustness(
         self,
@@ -41,6 +54,11 @@ class Result(Analysis):
             top: The k of "in the top k"; 3, 5 or 10, by the number of rows.
             vary: The choices to vary, each with its values or `True`; all that apply. For example
                 `{"method": ["abs", "oecd"], "sample": True}`.
+
+        >>> from pcarank import evaluate
+        >>> checks = evaluate("examples/swiss.csv").robustness(draws=100)
+        >>> len(checks.overall)
+        47
         """
         given = {"draws": draws, "level": level, "seed": seed, "top": top, "vary": vary}
         settings = {
@@ -51,9 +69,28 @@ class Result(Analysis):
         return Robustness(self._fitted, settings)
 
     def plot(
-        self, kind: str, *, ax: "Axes | None" = None, lang: Lang = "en", **options: Any
+        self,
+        kind: "Kind",
+        *,
+        ax: "Axes | None" = None,
+        lang: Lang = "en",
+        **options: "Unpack[PlotOptions]",
     ) -> "Axes":
-        """Draw one figure; docs/figures.md lists the kinds and their options."""
+        """Draw one figure with matplotlib. docs/figures.md says which options each kind takes.
+
+        Args:
+            kind: Such as "scree", "loadings", "weights", "ranking" or "biplot".
+            ax: Axes to draw into; by default those of a new figure.
+            lang: "en" or "zh".
+            rows: The labels of the rows to show.
+            top, bottom: How many leading and trailing rows to show.
+            period: The period of a panel; by default the last.
+            components: By number from 1, or by name.
+
+        >>> from pcarank import evaluate
+        >>> axes = evaluate("examples/swiss.csv").plot("ranking", top=10, lang="zh")
+        >>> axes.figure.savefig("ranking.png")
+        """
         from pcarank.plots import OF_ROBUSTNESS, draw
 
         if kind in OF_ROBUSTNESS:
@@ -104,7 +141,7 @@ class Result(Analysis):
         notes = "\n".join(note_lines(self.notes, lang))
         return [*summary(self, lang), *([notes] if notes else [])]
 
-    def _checks(self, robustness: Robustness | bool) -> Robustness | None:
+    def _checks(self, robustness: Robustness | bool | None) -> Robustness | None:
         if isinstance(robustness, Robustness):
             return robustness
         return self.robustness() if robustness else None

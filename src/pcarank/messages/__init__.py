@@ -29,6 +29,7 @@ class Text:
         self.params = params
 
     def text(self, lang: Lang = "en", spell_option: Callable[[str], str] = str) -> str:
+        """In English ("en") or Chinese ("zh")."""
         area, name = self.key.split(".", 1)
         template = _OPTION.sub(lambda option: spell_option(option[1]), catalogue(area)[name][lang])
         phrases = {field: _phrase(value, lang) for field, value in self.params.items()}

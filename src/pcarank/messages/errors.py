@@ -13,7 +13,6 @@ class DataError(ValueError):
     """Bad data or options, or a table that can be read in two ways.
 
     Attributes:
-        code: A stable name for the cause.
         remedies: Changes of options that get past it, best first. There are none where only the
             file can be mended.
     """
@@ -26,6 +25,7 @@ class DataError(ValueError):
 
     @property
     def code(self) -> str:
+        """A stable name for the cause."""
         return self.message.key.split(".", 1)[1]
 
     @property
@@ -34,6 +34,7 @@ class DataError(ValueError):
         return (self,)
 
     def text(self, lang: Lang = "en", spelling: Spelling = KEYWORDS) -> str:
+        """Each cause and its remedies, in English ("en") or Chinese ("zh")."""
         lines = []
         for question in self.questions:
             lines.append(question.message.text(lang, spelling.name))

@@ -16,7 +16,6 @@ class Note(Text):
     """One remark on a run. `str()` and `text(lang)` give a plain statement.
 
     Attributes:
-        code: A stable name for the remark.
         remedies: Changes of options that undo it, best first.
     """
 
@@ -26,6 +25,7 @@ class Note(Text):
 
     @property
     def code(self) -> str:
+        """A stable name for the remark."""
         return self.key.split(".", 1)[1]
 
     def after(self, given: Mapping[str, Any]) -> Self:

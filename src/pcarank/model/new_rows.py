@@ -1,8 +1,8 @@
 """New rows for a model: read as the fit's were, with a question where they show otherwise."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
@@ -12,12 +12,35 @@ from pcarank.messages.errors import DataError, error_source, nearest
 from pcarank.messages.remedies import Remedy
 from pcarank.model.storage import Contents
 from pcarank.prepare.refusals import require_numbers
-from pcarank.spec import CN_REGIONS, READING, Column, Spec
+from pcarank.spec import CN_REGIONS, Column, Spec
 from pcarank.spec.checks import as_mapping, invalid, is_number, known_option
 from pcarank.spec.decisions import joined_values
 from pcarank.spec.names import ColumnFinder
 
-SCORING = (*READING, "id", "time", "rescale")
+
+class ScoreOptions(TypedDict, total=False):
+    """Those of `pcarank.read`, and a factor for each column that is in other units."""
+
+    id: Column | None
+    time: Column | None
+    sheet: str | int | Sequence[str | int] | None
+    header_row: int | Sequence[int] | None
+    transpose: bool | None
+    encoding: str | None
+    delimiter: str | None
+    decimal: Literal[".", ","] | None
+    shape: Literal["table", "long", "periods-across", "units-across"] | None
+    series: Column | None
+    values: Column | None
+    where: Mapping[Any, Any] | None
+    keep_totals: bool
+    drop_rows: Sequence[Hashable] | None
+    keep_rows: Sequence[Hashable] | None
+    missing_codes: Sequence[float] | Mapping[Any, Sequence[float]] | None
+    rescale: Mapping[Any, float]
+
+
+SCORING = tuple(ScoreOptions.__annotations__)
 _SAMPLED_ROWS = 5000
 _SUSPECT_RATIO = 8
 """Percentages this many times larger or smaller than the fit's may be on another scale."""

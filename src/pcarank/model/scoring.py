@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from pcarank.load import Variable, is_dask_frame
 from pcarank.messages.errors import DataError, error_source, remedies_after
 from pcarank.messages.notes import LeftOut, Note, warn_of_left_out
-from pcarank.model.new_rows import SCORING, column_positions, load_new_rows
+from pcarank.model.new_rows import SCORING, ScoreOptions, column_positions, load_new_rows
 from pcarank.model.ranking import ranking_order, ranking_table
 from pcarank.model.storage import Contents, from_file, to_json
 from pcarank.prepare.columns import Columns
@@ -40,6 +40,11 @@ class Scored(NamedTuple):
     """What an SPSS or Stata file said about its columns."""
 
 
+class _DaskFrame(Protocol):
+    @property
+    def npartitions(self) -> int: ...
+
+
 _Tabulate = Callable[["Model", Any, dict[str, Any]], tuple[pd.DataFrame, list[Note]]]
 
 
@@ -54,7 +59,14 @@ class Model:
 
     @property
     def indicators(self) -> tuple[Column, ...]:
+        """The names of the indicators, in the order of the fit."""
         return self._contents.parameters.names
+
+    @overload
+    def score(self, data: _DaskFrame, **options: Unpack[ScoreOptions]) -> Any: ...
+
+    @overload
+    def score(self, data: object, **options: Unpack[ScoreOptions]) -> pd.DataFrame: ...
 
     def score(self, data: Any, **options: Any) -> Any:
         """A table like `Result.ranking` for the rows of `data`, ranked among themselves.
@@ -63,6 +75,12 @@ class Model:
         where those columns have other names; and `rescale`, a factor for each column that is in
         other units. `score_100` may fall outside 0 to 100.
         A Dask frame gives a lazy Dask frame, in input order and without `rank`.
+
+        >>> from pcarank import evaluate
+        >>> model = evaluate(pd.DataFrame({"gdp": [3, 9, 4, 7], "parks": [2, 8, 1, 6]})).model
+        >>> new = pd.DataFrame({"gdp": [9, 3], "parks": [8, 2]}, index=["as the best", "other"])
+        >>> print(round(model.score(new).loc["as the best", "score_100"]))
+        100
         """
         if is_dask_frame(data):
             return self._lazily(data, options, Model._scores_in_input_order)
@@ -79,6 +97,12 @@ class Model:
         ranking = ranking_table(scored.values, names, scale, scored.rows, order, ranks)
         return Scored(ranking, scored.notes, scored.variables)
 
+    @overload
+    def transform(self, data: _DaskFrame, **options: Unpack[ScoreOptions]) -> Any: ...
+
+    @overload
+    def transform(self, data: object, **options: Unpack[ScoreOptions]) -> pd.DataFrame: ...
+
     def transform(self, data: Any, **options: Any) -> Any:
         """The component scores of the rows of `data`, in input order; lazy for a Dask frame."""
         if is_dask_frame(data):
@@ -93,6 +117,7 @@ class Model:
             file.write(self.to_json().encode())
 
     def to_json(self) -> str:
+        """The text that `save` writes."""
         return to_json(self._contents)
 
     def __repr__(self) -> str:

@@ -165,7 +165,8 @@ def encode(figure: Figure, file_format: str, dpi: int = _DPI, has_undrawn: bool 
 
 def _png(figure: Figure, dpi: int) -> bytes:
     """Compressed outside `styled`, so that another thread can draw meanwhile."""
-    file, canvas, usual = BytesIO(), FigureCanvasAgg(figure), figure.dpi
+    file, usual = BytesIO(), figure.dpi
+    canvas: Any = FigureCanvasAgg(figure)
     with styled():
         figure.set_dpi(dpi)
         canvas.draw()

@@ -12,7 +12,7 @@ import pcarank
 from pcarank.app.paging import PAGE_ROWS
 from pcarank.messages import say
 
-PATIENCE = 120
+PATIENCE = 60
 DROP = """(files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of files) {

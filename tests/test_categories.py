@@ -254,7 +254,9 @@ def test_the_index_merges_back(suffix, tmp_path):
         merged = read(data)[0].merge(frame, on=["household", "floor"])
         np.testing.assert_allclose(merged["score"], result.scores)
         assert about.variable_value_labels["grade"][1] == "richest"
-    np.testing.assert_allclose(pd.read_excel(tmp_path / "s.xlsx")["score"], result.ranking["score"])
+    np.testing.assert_allclose(
+        pd.read_excel(tmp_path / "s.xlsx", engine="openpyxl")["score"], result.ranking["score"]
+    )
     assert {"Has a television", "地面=tile"} <= set(result.labelled.weights.index)
 
 

@@ -1,6 +1,7 @@
 """Options drawn at random work together: in a fit, its model, its saved study and its checks."""
 
 import random
+import re
 
 import numpy as np
 import pandas as pd
@@ -82,8 +83,7 @@ def test_they_work_together(seed, tmp_path):
     fixed = result.robustness(4, vary={"method": [options["method"]]}).overall
     assert fixed["median"].tolist() == fixed["rank"].tolist()
     checks = result.robustness(20, vary=None if seed % 6 == 0 else ["scaling", "method"])
-    assert "{" not in Composed(result, ["en", "zh"][seed % 2], checks, "xlsx").text.replace(
-        "_{", ""
-    )
+    text = Composed(result, ["en", "zh"][seed % 2], checks, "xlsx").text
+    assert not re.search(r"(?<!_)(?<!\\bar)\{", text), "a placeholder was not filled"
     assert result.summary()
     assert result.to_bytes("json", robustness=checks)

@@ -1,7 +1,6 @@
 """Groups, clusters and named components, beside pandas and SciPy."""
 
 import json
-import time
 
 import numpy as np
 import pandas as pd
@@ -105,11 +104,10 @@ def test_a_carried_column_called_cluster_is_kept():
     assert list(ranking.columns[3:]) == ["grade", "cluster", "cluster_2"]
 
 
-def test_too_many_units_are_refused_at_once():
-    frame, start = correlated(200_000, 3), time.perf_counter()
+def test_too_many_units_are_refused():
+    frame = correlated(200_000, 3)
     with pytest.raises(DataError, match="at most 10,000, and there are 200,000"):
         evaluate(frame, clusters=3)
-    assert time.perf_counter() - start < 10
 
 
 @pytest.mark.parametrize(

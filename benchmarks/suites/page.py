@@ -14,6 +14,8 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 from tables import named
 
+import pcarank
+
 _STARTS, _CHANGES = 5, 11
 _TIMED_CHANGE = """async (list) => {
     const scores = () => document.querySelector(".document tbody").textContent;
@@ -22,6 +24,21 @@ _TIMED_CHANGE = """async (list) => {
     list.dispatchEvent(new Event("change"));
     while (scores() === before) await new Promise(requestAnimationFrame);
     return (performance.now() - start) / 1000;
+}"""
+_SLOWEST_SEARCH_AND_SORT = """(table) => {
+    const box = table.querySelector("[type=search]");
+    const timed = (act) => {
+        const start = performance.now();
+        act();
+        table.getBoundingClientRect();
+        return performance.now() - start;
+    };
+    const search = (text) => { box.value = text; box.dispatchEvent(new Event("input")); };
+    const sort = (column) => table.querySelector(`th[data-column="${column}"]`).click();
+    return [
+        Math.max(...["5", "5432", ""].map((text) => timed(() => search(text)))),
+        Math.max(...[0, 0, 2, 2].map((column) => timed(() => sort(column)))),
+    ];
 }"""
 
 
@@ -70,3 +87,11 @@ def extras(folder):
                 direction = page.locator('tbody [data-key="direction"]').first
                 times = [direction.evaluate(_TIMED_CHANGE) for _ in range(_CHANGES)]
                 yield f"a changed direction, {n:,} × {m}", f"{statistics.median(times):.2f} s"
+        pcarank.evaluate(table).save(path := folder / "report.html")
+        yield f"an HTML report of {n:,} rows", f"{path.stat().st_size / 1e6:.1f} MB"
+        page = browser.new_page()
+        page.goto(path.as_uri())
+        ranking = page.locator(".table:has(.caption:text('Scores and ranks'))").first
+        ranking.locator("[type=search]").wait_for()
+        search, sort = ranking.evaluate(_SLOWEST_SEARCH_AND_SORT)
+        yield "its slowest search, and sort, with the layout", f"{search:.0f} ms, {sort:.0f} ms"

@@ -17,6 +17,9 @@ import pcarank
 
 
 def cases(folder):
+    # These cases are long enough to be run just once, so imports and fonts are loaded first.
+    for write in (save, partial(_by_script, WRITERS[".docx"][1])):
+        write(table(12, 6, 2, 0.5).rename(index=str), folder / "first.docx")
     for n in (31, 60_000):
         frame = table(n, 20, 4, 0.5).rename(index="region {}".format)
         for suffix, (name, write) in WRITERS.items():

@@ -329,3 +329,19 @@ def test_names_are_shown_as_typed(user, tmp_path):
         expect(user.page.locator(".document").get_by_role("cell", name=name).first).to_be_visible()
         expect(user.page.locator(".editor").get_by_text(name)).to_be_visible()
     assert user.page.locator("[src$='/a.png'], [src$='/b.png'], [href$='/d']").count() == 0
+
+
+def test_a_click_in_a_panel_explains_that_row_in_that_period(user):
+    user.button("example_panel").click()
+    options = pcarank.load_spec(EXAMPLES / "panel.toml")
+    user.sees_ranking_of(**options)
+    ranking = pcarank.evaluate(**options).ranking
+    tables = user.page.locator(".document:visible table")
+    by_period = tables.filter(has=user.page.get_by_role("columnheader", name="2019")).first
+    for table, line in ((tables.first, 0), (tables.first, 14), (by_period, 2)):
+        row = table.locator("tbody tr").nth(line)
+        unit, year = (cell.strip() for cell in row.locator("td").all_inner_texts()[:2])
+        score = ranking.loc[(unit, 2024 if table is by_period else int(year)), "score"]
+        row.click()
+        expect(user.page.locator(".explanation")).to_contain_text(f"{abs(score):.4f}")
+        user.button("close").click()

@@ -348,7 +348,9 @@ def test_the_command_writes_the_table_and_the_study_lists_the_parts():
     file_per_indicator(tidy(), random.Random(0))
     paths = sorted(Path("parts").iterdir())
     run("inspect", "parts", "-o", "panel.xlsx", "-o", "panel.csv")
-    pd.testing.assert_frame_equal(pd.read_excel("panel.xlsx"), pcarank.read("parts"))
+    pd.testing.assert_frame_equal(
+        pd.read_excel("panel.xlsx", engine="openpyxl"), pcarank.read("parts")
+    )
     shown = run(
         "rank", "parts", "--save-spec", "s.toml", "-o", "parts/ranking.csv", "-o", "parts/r.xlsx"
     )

@@ -7,21 +7,13 @@ window.probes = {
 
   isReady: () => !probes.ranking().querySelector("[type=search]").hidden,
 
-  // Milliseconds, up to and including the layout of the new rows.
-  timed(act) {
-    const start = performance.now();
-    act();
-    probes.ranking().getBoundingClientRect();
-    return performance.now() - start;
-  },
-
-  search: (query) => probes.timed(() => {
+  search(query) {
     const box = probes.ranking().querySelector("[type=search]");
     box.value = query;
     box.dispatchEvent(new Event("input"));
-  }),
+  },
 
-  sort: (column) => probes.timed(() => probes.ranking().querySelector(`th[data-column="${column}"]`).click()),
+  sort: (column) => probes.ranking().querySelector(`th[data-column="${column}"]`).click(),
 
   // On a phone: what sticks out, and the smallest factor by which a figure is scaled.
   phone: () => ({

@@ -54,6 +54,7 @@ class ComponentTables(Immutable, ABC):
 
     @property
     def n_components(self) -> int:
+        """How many components were kept."""
         return self._components.p
 
     @property
@@ -68,6 +69,7 @@ class ComponentTables(Immutable, ABC):
 
     @property
     def is_rotated(self) -> bool:
+        """Whether the kept components were rotated by varimax."""
         return self._components.is_rotated
 
     @property
@@ -94,6 +96,7 @@ class ComponentTables(Immutable, ABC):
 
     @table
     def eigenvectors(self) -> pd.DataFrame:
+        """Indicators × kept components, each column of length 1."""
         return self._by_indicator(self._components.eigenvectors, rotated=False)
 
     @table
@@ -148,6 +151,7 @@ class ComponentTables(Immutable, ABC):
 
     @property
     def adequacy(self) -> Adequacy:
+        """KMO, each indicator's MSA, and Bartlett's test of sphericity."""
         tests, names = self._suitability, self._names[self._stage.varying]
         if isinstance(tests, Text):
             return Adequacy(reason=tests)

@@ -1,6 +1,7 @@
 """The tree of a study as tables, in which weights multiply out."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ def paths_of(tree: Node, labels: Mapping[str, str]) -> pd.DataFrame:
     paths = {
         j: [labels[n] for n in path] for path, node in tree.walk() for j in node.columns.tolist()
     }
-    frame = pd.DataFrame([paths[j] for j in range(len(paths))], dtype=object)
+    levels = zip_longest(*(paths[j] for j in range(len(paths))))
+    frame = pd.DataFrame(dict(enumerate(levels)), index=range(len(paths)), dtype=object)
     return frame.rename(columns=level_name)
 
 

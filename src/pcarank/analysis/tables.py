@@ -81,10 +81,12 @@ class Analysis(ComponentTables):
 
     @property
     def origin(self) -> Origin:
+        """Where the table came from."""
         return self._fitted.study.dataset.origin
 
     @property
     def method(self) -> str:
+        """The weighting method, such as "abs" or "composite"."""
         return self.spec.method
 
     @property
@@ -123,6 +125,7 @@ class Analysis(ComponentTables):
 
     @table
     def scores(self) -> "pd.Series[float]":
+        """Each row's score, in input order; NaN for a row that was skipped."""
         return pd.Series(self._fitted.scores[0, self._shown], self._index, name="score")
 
     @table
@@ -250,10 +253,12 @@ class Analysis(ComponentTables):
 
     @cached_property
     def grouping(self) -> Grouping:
+        """What `groups` and `groups_total` are computed from."""
         return Grouping(self._fitted)
 
     @cached_property
     def clustering(self) -> Clustering:
+        """Ward's tree and each unit's cluster, which `clusters` sums up."""
         return Clustering(self._fitted)
 
     @table
@@ -396,6 +401,7 @@ class Analysis(ComponentTables):
 
     @cached_property
     def model(self) -> Model:
+        """The fit without its rows, to save or to score new rows with."""
         fitted, study, dataset = self._fitted, self._fitted.study, self._fitted.study.dataset
         contents = Contents(
             fitted.parameters,
@@ -420,6 +426,7 @@ class Analysis(ComponentTables):
 
     @property
     def component_names(self) -> tuple[str, ...]:
+        """The names given to the kept components, if any."""
         return self.spec.component_names
 
     @property

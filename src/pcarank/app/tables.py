@@ -14,6 +14,7 @@ from pcarank.load import Kind, label_of_row, rows_of_label
 from pcarank.messages import Lang, say
 from pcarank.report.document import Table
 from pcarank.report.draft import named_column
+from pcarank.report.sections.rows import latest_first
 from pcarank.result import Result
 from pcarank.support.arrays import Ints
 
@@ -67,21 +68,12 @@ def toggling(preview: Preview, options: Options, row: int) -> Options:
     return {source: others, target: [*options.get(target, ()), label_of_row(table, roles, row)]}
 
 
-def latest_first(result: Result) -> Ints | None:
-    """The places of a panel's ranking, from the period that the text speaks of back."""
-    index, ranked = result.ranking.index, int(result.ranking["rank"].count())
-    if not isinstance(index, pd.MultiIndex):
-        return None
-    periods = pd.factorize(np.asarray(index.codes[1])[:ranked])[0]
-    return np.append(np.argsort(-periods, kind="stable"), np.arange(ranked, len(index)))
-
-
 def names_rows(table: Table, ranking: Table) -> bool:
     """Whether each of its lines is a row of the ranking."""
     return table.sortable and table.columns[0].heading == ranking.columns[0].heading
 
 
-def place_in_ranking(table: Table, row: int, ranking: Table) -> int | None:
+def line_in_ranking(table: Table, row: int, ranking: Table) -> int | None:
     """A table of a panel that shows no period speaks of the latest."""
     if table is ranking:
         return row
@@ -90,12 +82,13 @@ def place_in_ranking(table: Table, row: int, ranking: Table) -> int | None:
     for column in ranking.columns[: ranking.labels]:
         if column.heading in cells and not pd.isna(cells[column.heading]):
             is_same &= column.values == cells[column.heading]
-    return int(np.flatnonzero(is_same)[-1]) if is_same.any() else None
+    return int(is_same.argmax()) if is_same.any() else None
 
 
-def makeup(result: Result, place: int, lang: Lang) -> tuple[str, Grid | None]:
-    """A sentence on the row at this place, and its contributions from the largest down."""
+def makeup(result: Result, line: int, lang: Lang) -> tuple[str, Grid | None]:
+    """A sentence on this line of the ranking as shown, and its contributions, largest first."""
     analysis = result.labelled
+    place = int(latest_first(analysis.ranking)[line])
     row: Any = analysis.ranking.iloc[place]
     name = label(row.name)
     if pd.isna(row["rank"]):

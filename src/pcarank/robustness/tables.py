@@ -208,7 +208,7 @@ class Robustness(Immutable):
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
-        """On draws that the data did not allow, and on checks that were cut short."""
+        """On draws that were irregular or impossible, and on checks that were cut short."""
         sample = self._sample
         notes = [
             Note(f"notes.draws_{kind}", count=count, draws=self.draws)

@@ -7,7 +7,7 @@ from nicegui import events, ui
 
 from pcarank.app.paging import Selection
 from pcarank.app.sections import figure_file, sections_of, title_of
-from pcarank.app.tables import latest_first, makeup, names_rows, place_in_ranking
+from pcarank.app.tables import line_in_ranking, makeup, names_rows
 from pcarank.app.views.parts import Region, Same, box, button, hint
 from pcarank.app.views.tab import Tab
 from pcarank.app.views.table import DataTable
@@ -102,7 +102,6 @@ class Results:
                 tab,
                 table,
                 number=str(table.reference),
-                order=latest_first(result) if table is ranking else None,
                 pick=pick,
                 selections=self._selections,
             )
@@ -133,9 +132,9 @@ class Results:
 
     def _explain(self, result: Result, table: Table, ranking: Table, row: int) -> None:
         tab = self._tab
-        if (place := place_in_ranking(table, row, ranking)) is None:
+        if (line := line_in_ranking(table, row, ranking)) is None:
             return
-        sentence, grid = makeup(result, place, tab.lang)
+        sentence, grid = makeup(result, line, tab.lang)
         with self._explanation.clear():
             ui.label(sentence)
             if grid is not None:

@@ -13,6 +13,7 @@ from pcarank.report.draft import Draft, named_column
 from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.readings import says
 from pcarank.report.wording import term
+from pcarank.support.arrays import Ints
 
 RANKING_STYLES = {
     "rank": Style.COUNT,
@@ -62,7 +63,7 @@ def shown_rows(
 ) -> tuple[str, pd.DataFrame, str | None, tuple[Text, ...]]:
     """For a table in the ranking's order: its caption's key, its rows, their period if they have
     just one, and its notes."""
-    if not isinstance(index := frame.index, pd.MultiIndex):
+    if not isinstance(frame.index, pd.MultiIndex):
         return key, frame, None, ()
     limits, notes = draft.limits, (says("within_periods"),)
     # On a page, only the ranking itself is worth its length in every period.
@@ -71,10 +72,15 @@ def shown_rows(
         notes_of_period = (says("last_period_only"), term("whole_table"))
         return f"{key}_of_period", frame, period, (*notes, *notes_of_period)
     if not limits.is_workbook:
-        # The sentences speak of the latest period, so it comes first.
-        periods = np.where(frame["rank"].isna(), -1, index.codes[1])
-        frame = frame.take(np.argsort(-periods, kind="stable"))
+        frame = frame.take(latest_first(frame))
     return key, frame, None, notes
+
+
+def latest_first(ranking: pd.DataFrame) -> Ints:
+    """Its order on a page: sentences speak of a panel's latest period, so that leads."""
+    if not isinstance(index := ranking.index, pd.MultiIndex):
+        return np.arange(len(index))
+    return np.argsort(-np.where(ranking["rank"].isna(), -1, index.codes[1]), kind="stable")
 
 
 def _style_of(carried: "pd.Series[Any]") -> Style:

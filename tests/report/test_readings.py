@@ -279,3 +279,13 @@ def test_groups_have_their_labels_from_a_stata_file_and_regions_their_english_na
         "West",
         "Northeast",
     }
+
+
+def test_the_row_that_an_omission_moves_most_has_its_name():
+    frame = correlated(12).assign(name=[f"Firm {letter}" for letter in "abcdefghijkl"])
+    result = pcarank.evaluate(frame.rename_axis("code").reset_index(), id="code")
+    checks = result.robustness(20)
+    shown = Composed(result, "en", checks).values("Ranks without each indicator", "Moved most")
+    codes = checks.leave_one_out["most_moved"]
+    assert codes.any()
+    assert list(shown) == [code and f"{frame.loc[code, 'name']} ({code})" for code in codes]

@@ -157,6 +157,18 @@ class Robustness(Immutable):
     def leave_one_out(self) -> pd.DataFrame:
         """Without each indicator: the `mean_shift` and `max_shift` of ranks, the row that is
         `most_moved`, the `spearman` correlation, and whether the `leader_changes`."""
+        moves = zip(self.most_moved, self._without_each["max_shift"], strict=True)
+        return self._without_each.assign(
+            most_moved=[label_text(label) if shift else "" for label, shift in moves]
+        )
+
+    @property
+    def most_moved(self) -> "pd.Index[Any]":
+        """The rows that `leave_one_out` names, as the ranking labels them."""
+        return self._index(self._without_each["most_moved"].to_numpy())
+
+    @cached_property
+    def _without_each(self) -> pd.DataFrame:
         sample = self._sample
 
         def compare(indicator: int) -> tuple[float, int, int, float, bool]:
@@ -170,13 +182,7 @@ class Robustness(Immutable):
         # Single fits hold the GIL most of the time, so threads would only slow them.
         compared = with_progress(map(compare, omitted.tolist()), len(omitted), "computing")
         columns = ["mean_shift", "max_shift", "most_moved", "spearman", "leader_changes"]
-        found = pd.DataFrame(list(compared), self._names[omitted], columns)
-        moved = self._index(found["most_moved"].to_numpy())
-        found["most_moved"] = [
-            label_text(label) if shift else ""
-            for label, shift in zip(moved, found["max_shift"], strict=True)
-        ]
-        return found
+        return pd.DataFrame(list(compared), self._names[omitted], columns)
 
     @table
     def influential_rows(self) -> pd.DataFrame:

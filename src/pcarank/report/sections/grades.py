@@ -56,7 +56,8 @@ def _profile(draft: Draft, is_weighted: bool) -> None:
     is_share = bool(((found["min"] >= 0) & (found["max"] <= 1)).all())
     group = draft.words(term("column_grade"))
     columns = [draft.column("indicator", means.index, Style.TEXT)]
-    columns += [named_column(grade, of, Style.MEASURE, group) for grade, of in means.items()]
+    style = Style.STATISTIC if is_share else Style.MEASURE
+    columns += [named_column(grade, of, style, group) for grade, of in means.items()]
     notes = [_says("means_are_shares")] * is_share + [_says("means_weighted")] * is_weighted
     table = draft.table("grade_profile", columns, *notes, weights=analysis.weights)
     draft.paragraph(_says("profile", table=table))

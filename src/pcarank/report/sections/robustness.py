@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis.standing import standing
-from pcarank.export.cells import label, number
+from pcarank.export.cells import label, number, shown_style
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
@@ -21,6 +21,7 @@ from pcarank.spec.robustness import OFFSETS
 
 _says = phrases("report_robustness")
 _MOST_INFLUENTIAL = 10
+_ON_OMISSIONS = ("heaviest_indicators_only", "farthest_rows_only")
 _INTERVAL_STYLES = {
     "rank": Style.COUNT,
     "median": Style.POINTS,
@@ -39,8 +40,9 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
     draft.paragraph(
         not_varied, *[_says("steps_fixed")] * (is_prepared and "sample" in robustness.varied)
     )
-    if robustness.notes:
-        draft.bullets([note] for note in robustness.notes)
+    on_omissions = [note for note in robustness.notes if note.code in _ON_OMISSIONS]
+    if on_draws := [note for note in robustness.notes if note.code not in _ON_OMISSIONS]:
+        draft.paragraph(*on_draws)
     draft.subheading("rank_intervals")
     _rank_intervals(draft, robustness)
     draft.figure("intervals")
@@ -53,7 +55,9 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
     draft.subheading("alternatives")
     _alternatives(draft, robustness)
     draft.subheading("omissions")
-    _without_indicators(draft, robustness.leave_one_out)
+    if on_omissions:
+        draft.paragraph(*on_omissions)
+    _without_indicators(draft, robustness)
     _without_rows(draft, robustness.influential_rows)
 
 
@@ -190,14 +194,18 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
     draft.paragraph(_says("steady", table=table, steady=steady, total=len(every), when=when))
 
 
-def _without_indicators(draft: Draft, found: pd.DataFrame) -> None:
-    changes = found["leader_changes"]
+def _without_indicators(draft: Draft, robustness: Robustness) -> None:
+    found = robustness.leave_one_out
+    changes, moved = found["leader_changes"], found["most_moved"].tolist()
+    if draft.analysis.row_names is not None:
+        rows = robustness.most_moved
+        moved = [text and draft.words(row_name(rows, k)) for k, text in enumerate(moved)]
     columns = [
         draft.column("omitted", found.index, Style.TEXT),
         draft.column("spearman", found["spearman"], Style.STATISTIC),
         draft.column("mean_shift", found["mean_shift"], Style.POINTS),
         draft.column("max_shift", found["max_shift"], Style.COUNT),
-        draft.column("most_moved", found["most_moved"], Style.TEXT),
+        draft.column("most_moved", moved, Style.TEXT),
         draft.column("leader_changes", _yes_or_no(draft, changes.tolist()), Style.TEXT),
     ]
     table = draft.table("leave_one_out", columns, *_panel_note(draft), sortable=True)
@@ -236,7 +244,7 @@ def _without_rows(draft: Draft, found: pd.DataFrame) -> None:
             table=table,
             name=row_name(found.index, 0),
             indicator=quoted(found["indicator"].iloc[0]),
-            change=number(change, Style.PRECISE),
+            change=number(change, shown_style(columns[-1].values, Style.PRECISE)),
         )
     )
 

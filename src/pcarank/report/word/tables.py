@@ -45,9 +45,11 @@ def table_xml(table: Table, lang: Lang) -> str:
     heading = caption(table.reference, table.title, lang, KEEP_WITH_NEXT)
     continued = run(say("report.continued", lang, table=table.reference))
     parts: list[str] = []
-    for panel in _panels(measured[: table.labels], measured[table.labels :]):
+    panels = list(_panels(measured[: table.labels], measured[table.labels :]))
+    for panel in panels:
         parts.append(paragraph("Caption", continued, KEEP_WITH_NEXT) if parts else heading)
-        parts.append(_panel_xml(panel, table, is_continued=len(parts) > 1))
+        has_note = bool(table.note) and panel is panels[-1]
+        parts.append(_panel_xml(panel, table, panel is not panels[0], has_note))
     if table.note:
         parts.append(paragraph("Note", prose_runs(table.note, lang)))
     return "".join(parts)
@@ -113,7 +115,7 @@ def _widths(panel: Sequence[_Measured]) -> list[int]:
     ]
 
 
-def _panel_xml(panel: Sequence[_Measured], table: Table, is_continued: bool) -> str:
+def _panel_xml(panel: Sequence[_Measured], table: Table, is_continued: bool, has_note: bool) -> str:
     widths = _widths(panel)
     rows = list(zip(*(measured.cells for measured in panel), strict=True))
     if is_continued and not table.spanned:
@@ -122,9 +124,18 @@ def _panel_xml(panel: Sequence[_Measured], table: Table, is_continued: bool) -> 
     layouts = [_layout(measured, widths[k], is_first=not k) for k, measured in enumerate(panel)]
     xml = [_header([measured.column for measured in panel], widths)]
     merged = row_spans(table)[: table.labels if is_continued else None]
+    # A merged cell that a page cuts has no text on the second page.
+    within_merged = {
+        place
+        for spans in merged
+        for start, span in enumerate(spans)
+        if span <= UNBROKEN_ROWS
+        for place in range(start, start + span - 1)
+    }
     for place, row in enumerate(rows):
-        is_held = len(rows) <= UNBROKEN_ROWS or place < 2 or place >= len(rows) - 2
-        keep = KEEP_WITH_NEXT * (is_held and (place < len(rows) - 1 or bool(table.note)))
+        is_at_end = place < 2 or place >= len(rows) - 2
+        is_held = len(rows) <= UNBROKEN_ROWS or is_at_end or place in within_merged
+        keep = KEEP_WITH_NEXT * (is_held and (place < len(rows) - 1 or has_note))
         # A merged cell is centred on its rows, so a faint rule has to show where they begin.
         rule = _RULE_ABOVE * bool(merged and place and merged[-1][place])
         cells = []

@@ -96,6 +96,22 @@ def test_a_worker_killed_mid_run_changes_nothing(client, frame, tmp_path):
     assert (tmp_path / "killed").exists()
 
 
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_dask_frame_that_fits_is_computed_twice(client, frame, tmp_path, monkeypatch, has_room):
+    def load(piece, number):
+        with open(tmp_path / str(number), "a") as log:
+            log.write("x")
+        return piece
+
+    if not has_room:
+        monkeypatch.setattr("pcarank.table.cluster._SHARE_OF_WORKERS", 0)
+    loads = [dask.delayed(load)(piece, number) for number, piece in enumerate(pieces(frame))]
+    lazy = dd.from_delayed(loads, meta=frame.iloc[:0])
+    ranking = evaluate(lazy, decimal=".", **STUDY).ranking
+    assert_same_ranking(ranking, evaluate(frame, **STUDY).ranking)
+    assert (max(log.stat().st_size for log in tmp_path.iterdir()) == 2) == has_room
+
+
 def test_scoring_a_dask_frame_is_lazy_and_writes_parquet(client, frame, tmp_path):
     def load(piece):
         (tmp_path / "touched").touch()

@@ -11,7 +11,6 @@ import dask.dataframe as dd
 import numpy as np
 from case import Case
 from distributed import Client, LocalCluster
-from distributed.protocol import serialize_bytes
 from peers.rankings import ranking_of, varimax, weights_of
 from tables import table
 
@@ -77,21 +76,3 @@ def _by_script(files):
     weights = weights_of(varimax(vectors[:, :p] * values[:p] ** 0.5)) / sds
     scores = frame.map_partitions(lambda part: (part - means) @ weights, meta=(None, float))
     return ranking_of(scores.compute().to_numpy(), None)
-
-
-def extras(folder):
-    with cluster_of(2) as client:
-        received, gather = [], client._gather
-
-        async def counting(*arguments, **keywords):
-            outcome = await gather(*arguments, **keywords)
-            received.append(len(serialize_bytes(outcome)))
-            return outcome
-
-        client._gather = counting
-        result = pcarank.evaluate(dd.read_parquet(str(folder / "*.parquet")))
-        size = f"{PARTS * ROWS:,} × {COLUMNS} in {PARTS} partitions"
-        yield f"sent to the client for the fit, {size}", f"{sum(received) / 1e3:,.0f} kB"
-        received.clear()
-        _ = result.ranking
-        yield "sent to the client for `.ranking`", f"{sum(received) / 1e6:,.0f} MB"

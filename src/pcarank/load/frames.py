@@ -32,7 +32,6 @@ def open_frame(
 
 
 def open_dask_frame(frame: Any, options: ReadOptions, expected: ReadOptions) -> Opened:
-    """The frame stays lazy: whether to persist it is its owner's choice."""
     from dask import delayed
 
     from pcarank.table.cluster import ClusterTable, reporting_lost_cluster

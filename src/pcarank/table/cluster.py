@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import dask
@@ -15,20 +16,28 @@ from pcarank.support.arrays import Ints
 from pcarank.support.strings import as_labels
 from pcarank.table.partitioned import PartitionedTable
 from pcarank.table.partitions import Part, Partition, PartitionSummary
+from pcarank.table.spool import MEMORY_BUDGET
 from pcarank.table.table import BlockTask, Outcome
 
 _MERGED_AT_ONCE = 8
 _HASHES_KEPT = 1024
+_SHARE_OF_WORKERS = 0.25
 
 
 class ClusterTable(PartitionedTable):
     remote = True
 
     def __init__(self, parts: Sequence[Part], delayed: list[tuple[int, Any]], client: Any) -> None:
-        """`delayed` has each partition, yet to be computed, with the number of its part."""
+        """`delayed` has each partition with the number of its part; a `client` holds them."""
         self._scheduler = {} if client is None else {"scheduler": client}
-        summaries = self._each(_summary, [(partition,) for _, partition in delayed])
-        super().__init__(parts, ((*job, of) for job, of in zip(delayed, summaries, strict=True)))
+        partitions = [partition for _, partition in delayed]
+        summaries, sizes = zip(*self._each(_summary, [(p,) for p in partitions]), strict=True)
+        # Only now is the size known. What fits is computed once more, and serves every later pass.
+        if client is None and sum(sizes) <= _room():
+            with reporting_lost_cluster():
+                partitions = list(dask.persist(*partitions))
+        numbers = [number for number, _ in delayed]
+        super().__init__(parts, zip(numbers, partitions, summaries, strict=True))
 
     def map(self, positions: Ints, task: BlockTask[Outcome]) -> Iterator[Outcome]:
         return itertools.chain.from_iterable(self._each(_mapped, self._jobs(positions, task)))
@@ -96,8 +105,19 @@ def reporting_lost_cluster() -> Iterator[None]:
         raise
 
 
-def _summary(partition: Partition) -> PartitionSummary:
-    return partition.summary
+def _room() -> float:
+    """The bytes that a frame may take, on the default client's workers or else in this process."""
+    if "distributed" in sys.modules:
+        from distributed import get_client
+
+        with suppress(ValueError):
+            workers = get_client().scheduler_info(n_workers=-1)["workers"].values()
+            return _SHARE_OF_WORKERS * float(sum(worker["memory_limit"] or 0 for worker in workers))
+    return MEMORY_BUDGET
+
+
+def _summary(partition: Partition) -> tuple[PartitionSummary, int]:
+    return partition.summary, sys.getsizeof(partition)
 
 
 def _mapped(

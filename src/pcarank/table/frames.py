@@ -39,6 +39,11 @@ class FramePartition:
             tally = self._parse(tally, np.flatnonzero(~is_numeric).tolist(), decimal)
         self.summary = PartitionSummary(tally, has_index=True)
 
+    def __sizeof__(self) -> int:
+        """At most; Dask goes by this in deciding what to move to disk."""
+        is_copied = self._array is not None or self._numeric is not self._frame
+        return int(self._frame.memory_usage(deep=True).sum()) + 8 * self._frame.size * is_copied
+
     def blocks(self, width: int) -> list[slice]:
         step, rows = block_rows(width), len(self._frame)
         return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]

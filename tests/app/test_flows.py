@@ -345,3 +345,28 @@ def test_a_click_in_a_panel_explains_that_row_in_that_period(user):
         row.click()
         expect(user.page.locator(".explanation")).to_contain_text(f"{abs(score):.4f}")
         user.button("close").click()
+
+
+def test_refused_text_stands_while_other_cells_are_edited(user):
+    user.choose(RIVERS)
+    user.sees_ranking_of(RIVERS)
+    user.type(user.cell("PH", "best"), "7O")
+    user.type(user.cell("nutrient", "best"), "15")
+    expect(user.cell("nutrient", "direction")).to_have_value("target")
+    expect(user.question).to_contain_text("7O")
+    expect(user.cell("PH", "best")).to_have_value("7O")
+    expect(user.button("download_docx")).to_be_hidden()
+    user.type(user.cell("PH", "best"), "7")
+    user.sees_ranking_of(RIVERS, directions={"PH": 7, "nutrient": 15})
+
+
+def test_a_click_tells_rows_of_one_name_apart(user, tmp_path):
+    table = correlated(12, 6).set_axis(["Elm", "Oak", "Ash"] * 4).rename_axis("name")
+    table.to_csv(path := tmp_path / "trees.csv")
+    user.choose(path)
+    ranking = pcarank.evaluate(path).ranking
+    expect(user.shown()).to_have_count(12)
+    user.page.locator(".document:visible table").nth(1).locator("tbody tr").nth(9).click()
+    expect(user.page.locator(".explanation")).to_contain_text(
+        f"{abs(ranking['score'].iloc[9]):.4f}"
+    )

@@ -12,7 +12,7 @@ from tables import EXAMPLES, RIVER_DIRECTIONS, RIVERS, ROOT, UNTIDY, correlated,
 
 import pcarank
 from pcarank.app import reading, typed
-from pcarank.app.arrivals import received, sort_files
+from pcarank.app.arrivals import Arrivals, received, sort_files
 from pcarank.app.causes import in_words, pane_of, remedies_of
 from pcarank.app.cells import Cells
 from pcarank.app.downloads import OF_A_STUDY, study_files
@@ -318,3 +318,25 @@ def test_a_listener_stops_a_long_loop():
         list(in_order(done.append, range(1000)))
     progress_listener.reset(token)
     assert 10 < len(done) < 100
+
+
+def test_nothing_is_replaced_or_reinterpreted_without_a_notice():
+    first, second = (Upload("a.csv", correlated(n, 4).to_csv().encode()) for n in (9, 10))
+    options = {"directions": {"x1": "-"}, "drop_rows": ["#3", "r5"]}
+    study = Study().with_files((first,)).with_options(options)
+    assert not study.with_files((first,)).notices
+    assert Study.restored(study.saved()).with_files((first,)).options == options
+
+    other = received(study, Arrivals([second]), "more")
+    assert [notice.code for notice in other.notices] == ["rows_reset", "files_replaced"]
+    assert other.options["drop_rows"] == ["r5"]
+    assert other.with_options(other.notices[0].remedies[0].options).options == options
+
+    sheet = Upload("sheet.csv", b"indicator,direction\nx0,+\nx2,-\n")
+    other = received(study, sort_files([sheet]))
+    assert "directions" not in other.options
+    assert other.with_options(other.notices[0].remedies[0].options).options == options
+
+    listed = Study({"columns": ["x0", "x1"]}, columns=("x0", "x1"))
+    [notice] = listed.with_table(listed.options, ("x0", "x1", "x2")).notices
+    assert notice.params["columns"] == ["x2"]

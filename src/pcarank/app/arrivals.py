@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from pcarank.app.options import DESCRIPTIONS, Options, changed, without
+from pcarank.app.options import DESCRIPTIONS, Options, Replacement, changed, without
 from pcarank.app.study import Study
 from pcarank.load import Upload, open_data, sheet_in, with_sheet
 from pcarank.messages.errors import DataError, error_source
+from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.storage import from_json
 from pcarank.spec import Spec, from_toml
@@ -67,11 +68,18 @@ def received(study: Study, arrivals: Arrivals, purpose: str = "data") -> Study:
     elif tables:
         names = {table.name for table in tables}
         others = [file for file in study.files if purpose == "more" and file.name not in names]
+        replaced = [f.name for f in study.files if f not in (*others, *tables)]
         study = study.with_files((*others, *tables))
+        if purpose == "more" and replaced:
+            study = study.with_notice(Note("app.files_replaced", names=replaced))
     if (sheet := arrivals.sheet) is not None:
         # The options of a saved study override its own sheet; any other sheet is the later word.
         is_awaited = "indicators" in study.options and study.sheet is None
         options = study.options if is_awaited else without(study.options, _SET_BY_A_SHEET)
+        if options != study.options:
+            before = {key: study.options.get(key) for key in (*_SET_BY_A_SHEET, "indicators")}
+            restore = Replacement("app.restore_settings", before)
+            study = study.with_notice(Note("app.settings_replaced", restore))
         study = replace(study, options=changed(options, {"indicators": sheet.source}), sheet=sheet)
     return study
 

@@ -8,6 +8,7 @@ from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
 from pcarank.spec import READING
 
+_OF_ROWS = ("errors.unknown_level", "errors.nothing_where")
 _NAMING_OPTIONS = {"two_roles": ("first", "second")}
 
 
@@ -15,7 +16,7 @@ def pane_of(message: Text, remedies: Sequence[Remedy]) -> str:
     options = {key for remedy in remedies[:1] for key in remedy.changes}
     options.add(str(message.params.get("option")))
     area = message.key.partition(".")[0]
-    if area == "reading" or options & set(READING):
+    if area == "reading" or message.key in _OF_ROWS or options & set(READING):
         return "data"
     is_of_dimensions = area == "sheet" or "dimension" in message.key
     if columns_of(message) or options & {*OF_COLUMNS, "indicators"}:

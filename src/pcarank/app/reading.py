@@ -71,7 +71,7 @@ class Reader:
         self.open(afresh)
         again = Replacement("app.read_as_before", only(study.options, carried))
         names = [Text(f"app.option_{key}") for key in carried]
-        return replace(afresh, notices=(Note("app.read_afresh", again, options=names),))
+        return afresh.with_notice(Note("app.read_afresh", again, options=names))
 
 
 def spec_of(study: Study, absent: Sequence[str] = ()) -> Spec:

@@ -9,7 +9,7 @@ from pcarank.app.outcome import Outcome
 from pcarank.load import Upload
 from pcarank.messages import Lang, say
 from pcarank.messages.errors import DataError
-from pcarank.report.document import Block, Figure, Heading, Paragraph, Reference
+from pcarank.report.document import Block, Bullets, Figure, Heading, Paragraph, Reference
 from pcarank.result import Result
 
 _MOST_STAGES_DRAWN = 30
@@ -31,8 +31,9 @@ def sections_of(outcome: Outcome, lang: Lang) -> dict[str, list[Block]]:
             blocks.append(block)
     result = result_of(outcome)
     if outcome.checks is not None:
-        verdict = Paragraph([outcome.checks.labelled.verdict(lang)])
-        sections[title_of("robustness", lang)].insert(0, verdict)
+        # The verdict is the last of the findings.
+        found = next(b for b in sections[title_of("findings", lang)] if isinstance(b, Bullets))
+        sections[title_of("robustness", lang)].insert(0, Paragraph(found.items[-1]))
     if result.spec.dimensions and (of_stages := sections.get(title_of("components", lang))):
         of_stages += _stage_figures(result, lang)
     return sections

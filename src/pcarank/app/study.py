@@ -1,15 +1,17 @@
 """All that the user has given: files and options. Every edit makes a new `Study`."""
 
 import json
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from pcarank.app.options import Options, changed, without
+from pcarank.app.options import Options, Replacement, changed, only, without
 from pcarank.load import Upload
 from pcarank.messages.notes import Note
 from pcarank.spec.sheet import IndicatorSheet
 
 _FORMAT = 1
+_ROW = re.compile(r"#\d+")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Study:
             return replace(self, files=())
         names = tuple(file.name for file in files)
         outdated = () if set(names) == set(self.names) else self.inferred
-        return replace(
+        study = replace(
             self,
             options=without(self.options, outdated),
             files=files,
@@ -59,13 +61,32 @@ class Study:
             has_new_files=True,
             notices=(),
         )
+        is_other = files != self.files if self.files else set(names) != set(self.names)
+        return study._without_row_numbers() if is_other else study
+
+    def with_notice(self, notice: Note) -> "Study":
+        return replace(self, notices=(*self.notices, notice))
+
+    def _without_row_numbers(self) -> "Study":
+        """In another file, a row that was chosen by its number may be another row."""
+        chosen = only(self.options, ("drop_rows", "keep_rows"))
+        numbered = [row for rows in chosen.values() for row in rows if _ROW.fullmatch(str(row))]
+        if not numbered:
+            return self
+        named = {key: [row for row in of if row not in numbered] for key, of in chosen.items()}
+        again = Replacement("app.same_row_numbers", chosen)
+        return self.with_options(named).with_notice(Note("app.rows_reset", again, rows=numbered))
 
     def with_table(self, options: Options, columns: tuple[str, ...]) -> "Study":
         if columns == self.columns:
             return replace(self, options=options)
         before = set(self.columns)
         new = tuple(name for name in columns if name not in before)
-        return replace(self, options=options, columns=columns, new_columns=new)
+        study = replace(self, options=options, columns=columns, new_columns=new)
+        unlisted = [name for name in new if name not in options.get("columns", new)]
+        if before and unlisted:
+            return study.with_notice(Note("app.new_columns_unused", columns=unlisted))
+        return study
 
     def saved(self) -> str:
         """What the browser keeps: names and options, but no cell of the data."""

@@ -15,6 +15,7 @@ from pcarank.messages import Lang, say
 from pcarank.report.document import Table
 from pcarank.report.draft import named_column
 from pcarank.report.sections.rows import latest_first
+from pcarank.report.wording import Writer, row_name
 from pcarank.result import Result
 from pcarank.support.arrays import Ints
 
@@ -82,6 +83,9 @@ def line_in_ranking(table: Table, row: int, ranking: Table) -> int | None:
     for column in ranking.columns[: ranking.labels]:
         if column.heading in cells and not pd.isna(cells[column.heading]):
             is_same &= column.values == cells[column.heading]
+    # Names may repeat, and most tables are in the ranking's order.
+    if row < len(is_same) and is_same[row]:
+        return row
     return int(is_same.argmax()) if is_same.any() else None
 
 
@@ -90,7 +94,7 @@ def makeup(result: Result, line: int, lang: Lang) -> tuple[str, Grid | None]:
     analysis = result.labelled
     place = int(latest_first(analysis.ranking)[line])
     row: Any = analysis.ranking.iloc[place]
-    name = label(row.name)
+    name = Writer(lang, analysis.row_names).words(row_name(analysis.ranking.index, place))
     if pd.isna(row["rank"]):
         return say("app.why_unranked", lang, name=name), None
     parts = analysis.contributions_at([place]).iloc[0].sort_values(ascending=False, kind="stable")

@@ -56,11 +56,11 @@ export default {
           <tbody>
             <tr v-for="row in shown" :key="row.name" :data-name="row.name"
               :class="[row.mark, { selected: selected.has(row.name), unused: row.unused }]">
-              <th class="name" scope="row" :title="row.name + '\\n' + row.examples"><div>
+              <th class="name" scope="row" :title="[row.name, row.label, row.examples].filter(Boolean).join('\\n')"><div>
                 <input type="checkbox" :aria-label="row.name" :checked="selected.has(row.name)"
                   @click="pick(row.name, $event.shiftKey, true)">
                 <span @click="pick(row.name, $event.shiftKey, $event.ctrlKey || $event.metaKey)">
-                  {{ row.name }}
+                  {{ row.name }} <small v-if="row.label">{{ row.label }}</small>
                 </span>
               </div></th>
               <td v-for="heading in headings" :class="heading.kind">
@@ -86,7 +86,7 @@ export default {
   computed: {
     found() {
       const text = this.filter.trim().toLowerCase();
-      return this.rows.filter((row) => row.name.toLowerCase().includes(text));
+      return this.rows.filter((row) => `${row.name} ${row.label ?? ""}`.toLowerCase().includes(text));
     },
     shown() {
       return this.found.slice(0, this.limit);

@@ -81,14 +81,14 @@ class Form:
         def commit(event: events.GenericEventArguments) -> None:
             nonlocal last
             last, typed = None, event.args.strip()
-            with self.tab.refusing():
+            with self.tab.refusing(path):
                 self.put(path, notation.read(typed) if typed else None)
 
         def redraw() -> None:
             nonlocal last
             value = shown() if shown else self.get(*path)
             text = "" if value is None else notation.write(value)
-            is_refused = last is None and self.tab.refusal is not None
+            is_refused = last is None and self.tab.refusal_at(path) is not None
             _set_props(field, placeholder=blank(), error=is_refused)
             if text != last and not is_refused:
                 field.value = last = text

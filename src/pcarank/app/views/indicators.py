@@ -48,12 +48,14 @@ class IndicatorsPane:
         marks |= {
             name: "asked" for error in errors for name in columns_of(error.message, error.remedies)
         }
+        labels = {name: of.label for name, of in outcome.preview.dataset.variables.items()}
         overview, rows = outcome.preview.overview, []
         for name, guess, gaps, examples in overview.itertuples():
             role = cells.role(name)
             is_guess = role == "excluded" and guess not in CHOICES["role"]
             why = tab.say(f"summary.role_{guess}") if is_guess else None
             row = {"name": name, "cells": cells.row(name), "gaps": gaps, "examples": examples}
+            row["label"] = labels.get(name, "")
             unused = role not in INDICATOR_ROLES
             rows.append(row | {"why": why, "mark": marks.get(name), "unused": unused})
         self._editor.props.update(headings=self._headings(cells), rows=rows)
@@ -82,7 +84,7 @@ class IndicatorsPane:
 
     def _fill(self, event: events.GenericEventArguments) -> None:
         names, key, text = (event.args[part] for part in ("names", "key", "text"))
-        with self._tab.refusing():
+        with self._tab.refusing((key, *names) if len(names) == 1 else None):
             if (cells := self._cells(names)) is not None:
                 # Among many, a column such as the id is passed over.
                 for name in [n for n in names if key in cells.row(n)] or names:

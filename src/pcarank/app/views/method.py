@@ -9,7 +9,7 @@ from pcarank.app.options import dimension_names
 from pcarank.app.views.form import Form
 from pcarank.app.views.parts import Region, box, folded, hint
 from pcarank.app.views.tab import Tab
-from pcarank.spec import CHOICES, CN_REGIONS, OPTIONS, RULES
+from pcarank.spec import CHOICES, CN_REGIONS, RULES
 from pcarank.spec.robustness import VARIED
 
 # For an option that takes values of several kinds: each kind's first value.
@@ -67,8 +67,7 @@ class MethodPane:
         for option in ("rotation", "convention", "correlation"):
             self._choice(option)
         self._text("seed", typed.COUNT)
-        if "component_names" in OPTIONS:
-            self._text("component_names", typed.WORDS)
+        self._text("component_names", typed.WORDS)
 
     def _dimensions(self) -> None:
         self._weights = Region("fields wide")
@@ -94,8 +93,7 @@ class MethodPane:
         with box("field"):
             form.choice("group", lambda: groups | self._columns())
             hint(say("group_why"))
-        if "clusters" in OPTIONS:
-            self._text("clusters", typed.COUNT)
+        self._text("clusters", typed.COUNT)
         with box("wide"):
             form.several("carry", self._columns)
 

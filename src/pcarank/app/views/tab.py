@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ class Tab:
         """Whether the next outcome's question, if any, is to open the pane of its cause."""
         self.figures: dict[int, Callable[[], bytes]] = {}
         self.redraw: Callable[[], None] = lambda: None
-        self._refusal: tuple[int, DataError] | None = None
+        self._refusals: dict[Hashable, tuple[object, DataError]] = {}
         self._client = ui.context.client
 
     @property
@@ -35,9 +35,16 @@ class Tab:
 
     @property
     def refusal(self) -> DataError | None:
-        """Of what was last typed or dropped here. It stands until the study changes."""
-        revision, error = self._refusal or (None, None)
-        return error if revision == self.bench.revision else None
+        """Of something that was typed or dropped here, and is still wrong."""
+        return next(filter(None, map(self.refusal_at, self._refusals)), None)
+
+    def refusal_at(self, field: Hashable) -> DataError | None:
+        state, error = self._refusals.get(field, (None, None))
+        return error if state == self._state(field) else None
+
+    def _state(self, field: Hashable) -> object:
+        """A field's text stays wrong while other things are edited; any other refusal lapses."""
+        return self.bench.revision if field is None else self.bench.study.files
 
     def say(self, key: str, /, **params: object) -> str:
         return say(key if "." in key else f"app.{key}", self.lang, **params)
@@ -55,15 +62,17 @@ class Tab:
         self.bench.change(replace(study, scoring=changed(study.scoring, changes)))
 
     @contextmanager
-    def refusing(self) -> Iterator[None]:
+    def refusing(self, field: Hashable = None) -> Iterator[None]:
+        if field is not None:
+            self._refusals.pop(field, None)
         try:
             yield
         except DataError as error:
-            self._refusal = self.bench.revision, error
+            self._refusals[field] = self._state(field), error
             self.redraw()
 
     def dismiss_refusal(self) -> None:
-        self._refusal = None
+        self._refusals.clear()
         self.redraw()
 
     async def receive(self, uploads: Sequence[Upload], purpose: str) -> None:

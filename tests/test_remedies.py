@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from reading.samples import rows_of, xlsx
 from tables import UNTIDY, orthogonal, panel, regions, with_row
 
-from pcarank import DataError, evaluate
+from pcarank import DataError, evaluate, load_spec
 from pcarank.cli import main
 from pcarank.cli.spelling import FLAGS
 from pcarank.messages import LANGUAGES, catalogue
@@ -207,3 +207,16 @@ def test_no_message_spells_an_option_for_one_interface():
     for area in ("notes", "reading", "questions", "reasons", "remedies"):
         assert [key for key, entry in catalogue(area).items() if "--" in str(entry)] == []
     assert [key for key, entry in catalogue("notes").items() if "<" in str(entry)] == []
+
+
+def test_a_table_that_was_found_transposed_is_scored_and_repeated_so(saved, tmp_path):
+    result = evaluate(path := saved(csv(SIDEWAYS)))
+    assert "transposed" in [note.code for note in result.notes]
+    np.testing.assert_allclose(
+        result.model.score(path)["score"].sort_values(), result.scores.sort_values()
+    )
+    (tmp_path / "s.toml").write_text(result.to_toml(), encoding="utf-8")
+    (other := tmp_path / "other.csv").write_bytes(csv(SIDEWAYS))
+    np.testing.assert_allclose(
+        evaluate(**load_spec(tmp_path / "s.toml", other)).scores, result.scores
+    )

@@ -35,8 +35,9 @@ def infer_orientation(table: Table, spec: Spec) -> Decision:
 
 
 def settles_orientation(spec: Spec, table: Table) -> bool:
-    """An option that names a column does."""
-    return ColumnFinder(table.names).has_any([spec.id, spec.reading.series, *spec.named_indicators])
+    """An option that names a column does. The id says least: it heads the labels either way."""
+    named = [*spec.named_indicators] or [spec.id]
+    return ColumnFinder(table.names).has_any([spec.reading.series, *named])
 
 
 def looks_transposed(table: Table) -> str | None:

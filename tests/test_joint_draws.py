@@ -183,7 +183,7 @@ def test_the_verdict_reads_the_overall_table():
     assert "First place is stable: r3 came first in" in verdict
     holding = overall[["low", "high"]].sub(overall["rank"], axis=0).abs().max(axis=1) <= 2
     assert f"for {holding.sum()} of the 40" in verdict
-    assert "Not varied: the filling of missing values" in verdict
+    assert "Not varied: the indicators’ directions, and error in the data." in verdict
     report = Composed(result, robustness=checks)
     assert report.text.count("First place is stable") == 2
     np.testing.assert_array_equal(

@@ -99,7 +99,7 @@ def test_a_worker_killed_mid_run_changes_nothing(client, frame, tmp_path):
 @pytest.mark.parametrize("has_room", [True, False])
 def test_a_dask_frame_that_fits_is_computed_twice(client, frame, tmp_path, monkeypatch, has_room):
     def load(piece, number):
-        with open(tmp_path / str(number), "a") as log:
+        with (tmp_path / str(number)).open("a") as log:
             log.write("x")
         return piece
 

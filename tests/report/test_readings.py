@@ -252,7 +252,7 @@ def test_the_dummies_of_a_wealth_index_are_read_as_one_variable():
         frame, categorical=["floor"], method="factor", components=1, missing="mean", grades=5
     )
     report = Composed(result)
-    assert "Missing values in the input number 2; “floor” has the most, 2." in report.text
+    assert "Only “floor” has missing values, 2 in all." in report.text
     assert "“floor=earth” (−" in report.text
     assert "doing better" not in report.text
     parts = result.contributions.loc[result.ranking.index[0]]
@@ -288,4 +288,53 @@ def test_the_row_that_an_omission_moves_most_has_its_name():
     shown = Composed(result, "en", checks).values("Ranks without each indicator", "Moved most")
     codes = checks.leave_one_out["most_moved"]
     assert codes.any()
-    assert list(shown) == [code and f"{frame.loc[code, 'name']} ({code})" for code in codes]
+    for indicator, code in codes[codes != ""].items():
+        without = pcarank.evaluate(frame.drop(columns=[indicator, "name"])).ranking["rank"]
+        shifts = (without - result.ranking["rank"]).abs()
+        tied = (shifts == shifts.max()).sum()
+        expected = f"{frame.loc[code, 'name']} ({code})" + f", one of {tied}" * int(tied > 1)
+        assert shown[codes.index.get_loc(indicator)] == expected
+
+
+def test_clusters_and_loadings_say_that_costs_were_turned():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 4))).add_prefix("x")
+    frame += np.outer(np.arange(30) % 2, [-5, 5, 5, 5])
+    result = pcarank.evaluate(frame, directions={"x0": "-"}, method="equal", clusters=2)
+    first = result.ranking.index[result.ranking["cluster"] == 1]
+    assert frame.loc[first, "x0"].mean() < frame["x0"].mean()
+    assert re.search("Cluster 1 .* better than average in .*“x0”", Composed(result).text)
+    for options, count in (({}, 2), ({"dimensions": {"A": ["x0", "x1"], "B": ["x2", "x3"]}}, 1)):
+        result = pcarank.evaluate(frame, directions={"x0": "-"}, components=2, **options)
+        assert Composed(result).text.count("a positive loading goes with a better value") == count
+
+
+def test_no_share_of_variance_is_above_all_of_it_where_columns_are_uncentred():
+    options = {"convention": "mathmodels", "unscaled": True, "components": "all"}
+    result = pcarank.evaluate(frame := correlated(30, 4) + 50, **options)
+    np.testing.assert_allclose(result.variances, (frame**2).sum() / 29)
+    assert "hold 100.0% of the variance of every indicator" in Composed(result).text
+
+
+def test_fixed_weights_have_no_tables_of_their_changes():
+    result = pcarank.evaluate(correlated(20, 4), method="equal")
+    report = Composed(result, robustness=result.robustness(20))
+    assert "The weights do not depend on the sample" in report.text
+    assert not {"Bootstrap intervals of the weights", "Most influential observations"} & {
+        *report.tables
+    }
+
+
+def test_first_place_changes_where_others_join_it():
+    frame = correlated(12, 3)
+    frame.loc["r4"] = frame.loc["r5"] = frame.max() + frame.std()
+    frame.loc["r5", "x2"] -= frame["x2"].std() / 2
+    changes = pcarank.evaluate(frame).robustness(10).leave_one_out["leader_changes"]
+    assert changes.to_dict() == {"x0": False, "x1": False, "x2": True}
+
+
+def test_ordinal_indicators_alone_have_no_formula_for_z_scores():
+    frame = correlated(200, 3).rank() // 70
+    options = {"correlation": "polychoric", "ordinal": ["x0", "x1", "x2"]}
+    assert "s_j" not in Composed(pcarank.evaluate(frame, **options)).formulas
+    mixed = frame.assign(x3=correlated(200, 4)["x3"])
+    assert "s_j" in Composed(pcarank.evaluate(mixed, **options)).formulas

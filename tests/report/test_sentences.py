@@ -153,7 +153,7 @@ def first_and_last(report, opening, names, score):
     assert value(score) == pytest.approx(rows.loc[min(expected), "Score"], abs=5.1e-5)
 
 
-@claim(r"Next comes? (.*?\))\. ")
+@claim(r"Next comes? ([^.]*\(.*?\))\. ")
 def followers(report, names):
     rows = report.latest()
     rest = rows.drop(index=[*named(names), *top(-rows["Rank"])])
@@ -197,7 +197,7 @@ def spread(report, least, most):
     assert (named(least), named(most)) == (top(-sds[sds > 0]), top(sds))
 
 
-@claim(r"Missing values in the input number (\d+); (.*?) ha(?:s|ve) the most, (\d+)")
+@claim(r"The indicators’ missing values number (\d+); (.*?) ha(?:s|ve) the most, (\d+)")
 def most_missing(report, total, names, most):
     gaps = report.frame("Descriptive statistics")["Missing"]
     assert (int(total), named(names), int(most)) == (gaps.sum(), top(gaps), gaps.max())
@@ -332,7 +332,7 @@ def cluster(report, number, count, score, traits, members):
     assert value(score) == pytest.approx(own["Score"].mean(), abs=5.1e-5)
     profile = report.frame("The clusters and their profiles").iloc[int(number) - 1, 3:]
     profile = profile.rename(lambda heading: heading.split()[-1])
-    for side, sign in (("above", 1), ("below", -1)):
+    for side, sign in (("(?:above|better than)", 1), ("(?:below|worse than)", -1)):
         said = re.search(rf"{side} average in (.*?\))\.(?: |$)", traits)
         assert bool(said) == (sign * profile >= 0.5).any()
         if said:

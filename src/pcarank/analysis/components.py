@@ -134,7 +134,7 @@ class ComponentTables(Immutable, ABC):
     @table
     def variances(self) -> "pd.Series[float]":
         """The variance of each indicator as analysed: 1 unless it is unscaled or constant."""
-        diagonal = self._components.spectrum.scatter.diagonal()
+        diagonal = self._components.spectrum.scatter.sums_of_squares()
         return pd.Series(
             self._with_constants(diagonal[:, None])[:, 0], self._names, name="variance"
         )

@@ -125,7 +125,7 @@ def _stage(stage: Stage, method: str, is_only: bool) -> Iterator[Note]:
         yield Note("notes.cut_widened", wanted=max(stage.wanted, 1), kept=components.p)
     elif stage.wanted < 1 and is_only:
         yield Note("notes.none_qualified")
-    held = (components.loadings**2).sum(axis=1) / components.spectrum.scatter.diagonal()
+    held = (components.loadings**2).sum(axis=1) / components.spectrum.scatter.sums_of_squares()
     # An index of assets is expected to hold little of most dummies.
     if components.sign_guide.all() and (held < LOW_COMMUNALITY).any():
         yield Note("notes.low_communality", columns=list(components.names[held < LOW_COMMUNALITY]))
@@ -163,11 +163,12 @@ def _convention(fitted: Fitted) -> Iterator[Note]:
         return
     change = np.abs(to_weights(standard) - to_weights(fitted.weighing.coefficients))
     if change.max() > _NOTABLE_WEIGHT_CHANGE:
+        fault = study.spec.convention if fitted.z.centred.all() else "uncentred"
         yield Note(
             "notes.convention_bites",
             Remedy("remedies.standard", {"convention": "standard"}),
             convention=study.spec.convention,
-            cause=Text(f"common.fault_of_{study.spec.convention}"),
+            cause=Text(f"common.fault_of_{fault}"),
             column=design.names[change.argmax()],
             change=change.max(),
         )

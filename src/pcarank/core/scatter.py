@@ -26,6 +26,10 @@ class Scatter:
             return squares
         return np.diagonal(self.array, axis1=-2, axis2=-1)
 
+    def sums_of_squares(self) -> Floats:
+        """The diagonal of what is decomposed, which has the offset too."""
+        return self.diagonal() + (0 if self.offset is None else self.offset**2)
+
     def dense(self) -> Floats:
         return self.array.mT @ self.array if self.is_factored else self.array
 

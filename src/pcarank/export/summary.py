@@ -15,7 +15,7 @@ from pcarank.export.tables import Grid
 from pcarank.messages import Lang, Text, printable, say
 from pcarank.messages.notes import Note
 from pcarank.robustness import Robustness
-from pcarank.robustness.verdict import choice_name, on_scope
+from pcarank.robustness.verdict import choice_name
 from pcarank.spec import BLENDING_METHODS, RANKING_COLUMNS
 from pcarank.support.writing import numbered
 
@@ -81,7 +81,7 @@ def robustness_summary(robustness: Robustness, lang: Lang, shown: int | None) ->
 
 
 def verdict_lines(robustness: Robustness, lang: Lang) -> str:
-    sentences = (*robustness.findings(), *on_scope(robustness.varied))
+    sentences = (*robustness.findings(), *robustness.scope())
     return "\n".join(printable(sentence.text(lang)) for sentence in sentences)
 
 

@@ -102,8 +102,18 @@ class Robustness(Immutable):
 
     def verdict(self, lang: Lang = "en") -> str:
         """Which ranks are stable, which rows cannot be told apart, and which choice matters."""
-        sentences = [*self.findings(), *on_scope(self.varied)]
+        sentences = [*self.findings(), *self.scope()]
         return say("robustness.between_sentences", lang).join(s.text(lang) for s in sentences)
+
+    def scope(self) -> list[Text]:
+        """What was varied, and what of this study was not."""
+        study = self._sample.fitted.study
+        has = {
+            "missing": study.summary.filled.any(),
+            "dimension_weights": study.spec.dimension_weights,
+        }
+        absent = [choice for choice, is_there in has.items() if not is_there]
+        return [*on_scope(self.varied, absent, bool(study.spec.dimensions))]
 
     def findings(self, names: NameRows = plain_names) -> list[Text]:
         """The sentences of the verdict, but for what was varied."""
@@ -157,31 +167,33 @@ class Robustness(Immutable):
     def leave_one_out(self) -> pd.DataFrame:
         """Without each indicator: the `mean_shift` and `max_shift` of ranks, the row that is
         `most_moved`, the `spearman` correlation, and whether the `leader_changes`."""
-        moves = zip(self.most_moved, self._without_each["max_shift"], strict=True)
-        return self._without_each.assign(
+        moves = zip(self.most_moved.index, self._without_each["max_shift"], strict=True)
+        return self._without_each.drop(columns="tied").assign(
             most_moved=[label_text(label) if shift else "" for label, shift in moves]
         )
 
     @property
-    def most_moved(self) -> "pd.Index[Any]":
-        """The rows that `leave_one_out` names, as the ranking labels them."""
-        return self._index(self._without_each["most_moved"].to_numpy())
+    def most_moved(self) -> "pd.Series[int]":
+        """By the label of each row that `leave_one_out` names, how many rows moved as far."""
+        found = self._without_each
+        return found["tied"].set_axis(self._index(found["most_moved"].to_numpy()))
 
     @cached_property
     def _without_each(self) -> pd.DataFrame:
         sample = self._sample
 
-        def compare(indicator: int) -> tuple[float, int, int, float, bool]:
+        def compare(indicator: int) -> tuple[float, int, int, float, bool, int]:
             ranks = omissions.ranks_without(sample, indicator)
             shifts = np.abs(ranks - sample.ranks)
             correlation = spearman(sample.ranks, ranks, sample.periods)
-            leader_changes = bool((ranks[sample.ranks == 1] > 1).any())
-            return shifts.mean(), shifts.max(), int(shifts.argmax()), correlation, leader_changes
+            leader_changes = bool(((ranks == 1) != (sample.ranks == 1)).any())
+            most, tied = int(shifts.argmax()), int((shifts == shifts.max()).sum())
+            return shifts.mean(), shifts.max(), most, correlation, leader_changes, tied
 
         omitted = omissions.indicators_to_omit(sample)
         # Single fits hold the GIL most of the time, so threads would only slow them.
         compared = with_progress(map(compare, omitted.tolist()), len(omitted), "computing")
-        columns = ["mean_shift", "max_shift", "most_moved", "spearman", "leader_changes"]
+        columns = ["mean_shift", "max_shift", "most_moved", "spearman", "leader_changes", "tied"]
         return pd.DataFrame(list(compared), self._names[omitted], columns)
 
     @table

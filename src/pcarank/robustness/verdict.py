@@ -1,6 +1,6 @@
 """The one verdict on a ranking, from the draws that vary all choices at once."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,9 @@ def on_ranks(overall: pd.DataFrame, n_ranked: int, level: float, names: NameRows
     """Of a panel's last period, in which `n_ranked` rows have a rank."""
     rows, period, _ = standing(overall)
     when = "" if period is None else Text("robustness.in_period", period=period)
+    if n_ranked == 1:
+        yield Text("robustness.alone", period=period)
+        return
     yield Text("robustness.opening", when=when, level=f"{100 * level:.6g}%")
     leaders, low, high = rows[rows["rank"] == 1], rows["low"], rows["high"]
     if len(leaders) > 1:
@@ -51,7 +54,8 @@ def on_ranks(overall: pd.DataFrame, n_ranked: int, level: float, names: NameRows
         return
     run = rows.iloc[first : last + 1]
     ends = {"first": run["rank"].iloc[0], "last": run["rank"].iloc[-1]}
-    yield Text("robustness.not_apart", count=len(run), names=names(run.index), **ends)
+    key = "not_apart" if ends["first"] < ends["last"] else "tied"
+    yield Text(f"robustness.{key}", count=len(run), names=names(run.index), **ends)
 
 
 def on_choices(totals: "pd.Series[float]", error: float) -> Iterator[Text]:
@@ -61,10 +65,11 @@ def on_choices(totals: "pd.Series[float]", error: float) -> Iterator[Text]:
         yield Text(f"robustness.{'matter' if len(close) > 1 else 'matters'}_most", choices=choices)
 
 
-def on_scope(choices: Mapping[str, Any]) -> Iterator[Text]:
-    """What was varied, and what was not."""
+def on_scope(choices: Collection[str], absent: Collection[str], is_nested: bool) -> Iterator[Text]:
+    """What was varied, and what was not, apart from the choices that are `absent` from a study."""
     yield Text("robustness.varied", choices=[choice_name(choice) for choice in choices])
-    others = [choice_name(choice) for choice in VARIED if choice not in choices]
+    others = [choice_name(choice) for choice in VARIED if choice not in {*choices, *absent}]
+    others += [Text("robustness.grouping")] * is_nested
     yield Text("robustness.not_varied", choices=[*others, Text("robustness.never_varied")])
 
 

@@ -8,7 +8,7 @@ from pcarank.analysis import Analysis
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft, named_column
-from pcarank.report.sections.readings import score_text
+from pcarank.report.sections.readings import is_directed, says, score_text
 from pcarank.report.sections.symbols import score_titles
 from pcarank.report.wording import MOST_LISTED, listed, phrases, row_names, valued
 
@@ -30,6 +30,7 @@ def add_clusters(draft: Draft) -> None:
         headings = score_titles(draft)
         profiles.columns = pd.Index(analysis.component_names or headings)
     notes = [_says("standardised"), *[_says("unit_means")] * (analysis.time is not None)]
+    notes += [says("directed")] * _shows_directed_values(analysis)
     if (total := profiles.shape[1]) > draft.limits.columns:
         profiles = profiles.iloc[:, : draft.limits.columns]
         notes.append(_says("first_columns", count=draft.limits.columns, total=total))
@@ -57,6 +58,10 @@ def cluster_sizes(analysis: Analysis) -> Text:
     return _says(key, total=sizes.sum(), count=len(sizes), sizes=listed(counts, len(counts)))
 
 
+def _shows_directed_values(analysis: Analysis) -> bool:
+    return analysis.method == "equal" and not analysis.spec.dimensions and is_directed(analysis)
+
+
 def _described(
     analysis: Analysis, number: int, score: float, profile: "pd.Series[float]"
 ) -> Iterator[Text]:
@@ -68,7 +73,8 @@ def _described(
         ("below", below.sort_values()),
     ):
         if len(means):
-            yield _says(key, names=valued(means, Style.STATISTIC, _MOST_FEATURES))
+            worded = f"{key}_directed" if _shows_directed_values(analysis) else key
+            yield _says(worded, names=valued(means, Style.STATISTIC, _MOST_FEATURES))
     if not len(above) + len(below):
         yield _says("average")
     if len(members) <= _MOST_MEMBERS:

@@ -18,7 +18,7 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import highest, kept, lowest, says, suitability
+from pcarank.report.sections.readings import highest, is_directed, kept, lowest, says, suitability
 from pcarank.report.sections.symbols import factor_symbol, score_symbol, titled, titles, written_sum
 from pcarank.report.wording import MOST_LISTED, names, term, valued
 
@@ -33,7 +33,8 @@ def add_components(draft: Draft) -> None:
         draft.paragraph(*suitability(analysis.adequacy, bool(analysis.spec.categorical)))
     else:
         table = draft.table("adequacy", adequacy_columns(draft, [analysis.adequacy]), labels=0)
-        draft.paragraph(says("tested", table=table), *suitability(analysis.adequacy))
+        caveats = [note for note in analysis.notes if note.code == "polychoric_tests"]
+        draft.paragraph(says("tested", table=table), *suitability(analysis.adequacy), *caveats)
     draft.subheading("extracted")
     _communalities(draft)
     _variance(draft)
@@ -130,7 +131,8 @@ def _variance(draft: Draft) -> None:
 def _loadings(draft: Draft) -> None:
     analysis = draft.analysis
     loadings, strengths = analysis.loadings, as_correlations(analysis, analysis.loadings)
-    notes = [says("by_pca")]
+    directed = [says("directed_loadings")] * is_directed(analysis)
+    notes = [says("by_pca"), *directed]
     if not analysis.indicators["scaled"].all():
         notes.append(says("raw_loadings"))
     headings = titles(draft, rotated=False)
@@ -141,7 +143,7 @@ def _loadings(draft: Draft) -> None:
         draft.paragraph(opening, first, says("then_rotated"))
         loadings = strengths = analysis.rotated_loadings
         if rotates_eigenvectors(draft):
-            notes = [says("by_pca"), says("rotated_eigenvectors")]
+            notes = [says("by_pca"), *directed, says("rotated_eigenvectors")]
         else:
             strengths = as_correlations(analysis, loadings)
         table = _matrix(

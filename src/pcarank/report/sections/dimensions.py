@@ -17,7 +17,7 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import kept, says, suitability
+from pcarank.report.sections.readings import is_directed, kept, says, suitability
 from pcarank.report.wording import names, quoted, term, valued
 from pcarank.spec.hierarchy import branches
 
@@ -115,6 +115,8 @@ def _stage(draft: Draft, tables: StageTables, dimension: str | None) -> None:
     weights = tables.weights
     loadings = strengths = tables.rotated_loadings
     notes = [says("by_pca"), *[says("by_varimax")] * tables.is_rotated]
+    if weights.index.name == "indicator" and is_directed(draft.analysis, weights.index):
+        notes.append(says("directed_loadings"))
     if rotates_eigenvectors(draft):
         notes.append(says("rotated_eigenvectors"))
     else:

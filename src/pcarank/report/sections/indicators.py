@@ -15,13 +15,14 @@ from pcarank.messages.notes import Note
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
-from pcarank.report.sections.readings import ROUNDING, highest, lowest, says
+from pcarank.report.sections.readings import ROUNDING, highest, is_directed, lowest, says
 from pcarank.report.wording import listed, names, quoted, term
 from pcarank.spec.hierarchy import level_name
 
 _MOST_CORRELATED = 1000
 _STRONGEST_PAIRS, _MOST_TIED_PAIRS = 15, 5
 _FINDINGS = ("constant_columns", "duplicate_columns")
+_OF_CORRELATIONS = ("polychoric_tests", "perfect_tables", "empty_tables", "not_positive_definite")
 _NOTABLE_CORRELATION = 0.3
 
 
@@ -45,7 +46,8 @@ def add_indicators(draft: Draft) -> None:
 def is_about_input(note: Note) -> bool:
     """Whether it tells how the table was read, and so is no finding."""
     is_left_out = note.code.endswith("_columns") and note.code not in _FINDINGS
-    return is_left_out or note.code == "panel_assumed" or not note.key.startswith("notes.")
+    is_of_fit = note.key.startswith("notes.") or note.code in _OF_CORRELATIONS
+    return is_left_out or note.code == "panel_assumed" or not is_of_fit
 
 
 def _input_notes(draft: Draft) -> None:
@@ -174,7 +176,8 @@ def _missing(missing: "pd.Series[float]", analysis: Analysis) -> Iterator[Text]:
         return
     most = highest(missing)
     name, total = names(most.index), missing.sum()
-    yield says("missing_values", count=len(most), total=total, names=name, most=most.iloc[0])
+    key = "missing_only" if len(most) == 1 and total == most.iloc[0] else "missing_values"
+    yield says(key, count=len(most), total=total, names=name, most=most.iloc[0])
     if carried := analysis.n_carried:
         yield says("carried", carried=carried, between=len(analysis.filled) - carried)
 
@@ -184,7 +187,7 @@ def _correlations(draft: Draft) -> None:
     order = correlation.index.get_indexer(analysis.weights.index[system_order(analysis)])
     correlation = correlation.iloc[order[order >= 0], order[order >= 0]]
     kinds = [says("polychoric" if analysis.spec.correlation == "polychoric" else "pearson")]
-    if not analysis.indicators["direction"].isin(["benefit", "none"]).all():
+    if is_directed(analysis):
         kinds.append(says("directed"))
     index, matrix = correlation.index, correlation.to_numpy()
     first, second = np.triu_indices(len(index), 1)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis, ComponentTables
 from pcarank.core.conventions import CONVENTIONS
-from pcarank.export.cells import label
 from pcarank.messages import Text
 from pcarank.report.document import Math
 from pcarank.report.draft import Draft
@@ -12,7 +11,7 @@ from pcarank.report.sections.further_methods import add_further_methods
 from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.preparation import add_preparation, divisor, summed_value
 from pcarank.report.sections.symbols import factor_symbol
-from pcarank.report.wording import listed, phrases
+from pcarank.report.wording import listed, phrases, quoted
 from pcarank.spec import BLENDING_METHODS
 from pcarank.version import __version__
 
@@ -70,7 +69,9 @@ def _extraction(draft: Draft) -> None:
     is_polychoric = spec.correlation == "polychoric"
     draft.equation(pearson * (not is_polychoric) + "R u_k = λ_k u_k")
     signs = "signs_first" if convention.first_entry_signs else "signs_sum"
-    draft.paragraph(*[_says("latent")] * is_polychoric, _says(signs), _says("derived"))
+    has_dummies = signs == "signs_sum" and (analysis.indicators["direction"] == "none").any()
+    oriented = [_says(signs), *[_says("signs_without_dummies")] * bool(has_dummies)]
+    draft.paragraph(*[_says("latent")] * is_polychoric, *oriented, _says("derived"))
     draft.equation(
         r"η_k = \frac{λ_k}{\sum_{l=1}^m{λ_l}}, \quad a_jk = u_jk \sqrt{λ_k}, \quad"
         r" \PC_ik = \sum_{j=1}^m{u_jk z_ij}"
@@ -159,7 +160,7 @@ def _blend_scores(draft: Draft, is_rotated: bool) -> None:
     symbol = "G_i" if is_minmax else _score(draft.analysis).source
     total = rf"\sum_{{k=1}}^{last}{{{share}}}"
     blend = rf"\frac{{\sum_{{k=1}}^K{{{share} {score}}}}}{{{total}}}"
-    draft.paragraph(_says(f"method_{spec.method}"))
+    draft.paragraph(*[_says("auxiliary")] * is_minmax, _says(f"method_{spec.method}"))
     draft.equation(
         f"{symbol} = " + (rf"\sum_{{k=1}}^K{{{score}}}" if spec.method == "sum" else blend)
     )
@@ -204,7 +205,7 @@ def _ranks(draft: Draft) -> None:
     draft.equation(r"P_i = 100 × \frac{S_i − \min_l S_l}{\max_l S_l − \min_l S_l}")
     if isinstance(spec.grades, int):
         by = spec.grade_weights or ([] if spec.row_weights is None else [spec.row_weights])
-        weights = " × ".join(map(label, by))
+        weights = " × ".join(draft.words(quoted(column)) for column in by)
         key = "grades_weighted" if weights else "grades_quantile"
         pooled = [] if analysis.time is None else [_says("grades_pooled")]
         draft.paragraph(_says(key, count=spec.grades, weights=weights), *pooled)

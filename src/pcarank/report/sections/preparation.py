@@ -68,9 +68,22 @@ def _categories(draft: Draft) -> None:
 def _level_scores(draft: Draft) -> None:
     for option, described in draft.analysis.described_steps():
         if option == "correlation":
-            draft.paragraph(*map(_worded, described))
-            draft.equation(r"z_ij = \frac{φ(τ_{c−1}) − φ(τ_c)}{Φ(τ_c) − Φ(τ_{c−1})}")
-            draft.paragraph(_of_steps("polychoric"))
+            is_all = _are_all_latent(draft.analysis)
+            draft.paragraph(
+                *([_of_steps("all_level_scores")] if is_all else map(_worded, described))
+            )
+            draft.equation(r"z_ij = \frac{φ(τ_{ν−1}) − φ(τ_ν)}{Φ(τ_ν) − Φ(τ_{ν−1})}")
+            draft.paragraph(_of_steps("all_polychoric" if is_all else "polychoric"))
+
+
+def _are_all_latent(analysis: Analysis) -> bool:
+    """Whether every indicator has levels, whose scores take the place of z-scores."""
+    return any(
+        sentence.params["names"] == analysis.weights.index.tolist()
+        for option, described in analysis.described_steps()
+        if option == "correlation"
+        for sentence in described
+    )
 
 
 def _worded(sentence: Text, **more: object) -> Text:
@@ -122,7 +135,10 @@ def _standardisation(draft: Draft) -> None:
     mean = rf"\bar{{y}}_j = \frac{{1}}{{n}} \sum_{{i=1}}^n{{{weight}y_ij}}"
     opening = [] if weights is None else [_says("row_weights", column=quoted(weights))]
     is_minmax = analysis.spec.scaling == "minmax"
-    if scaled.any() and not (is_minmax and analysis.method == "equal"):
+    if _are_all_latent(analysis):
+        draft.paragraph(*opening)
+        opening = []
+    elif scaled.any() and not (is_minmax and analysis.method == "equal"):
         squares = rf"\sum_{{i=1}}^n{{{weight}(y_ij − \bar{{y}}_j)^2}}"
         sd = rf"s_j = \sqrt{{\frac{{1}}{{{divisor(analysis)}}} {squares}}}"
         draft.paragraph(*opening, _says("standardised"))

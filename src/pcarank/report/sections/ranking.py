@@ -75,4 +75,5 @@ def _zero(draft: Draft, latest: Standing) -> Iterator[Text]:
         scores = latest.rows["score"]
         above = int((scores > ROUNDING * scores.abs().max()).sum())
         if latest.rows["rank"].iloc[-1] > 1:
-            yield says("zero" if latest.period is None else "zero_panel", above=above)
+            mean = says("mean" if analysis.spec.row_weights is None else "weighted_mean")
+            yield says("zero" if latest.period is None else "zero_panel", above=above, mean=mean)

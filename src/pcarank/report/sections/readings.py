@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.analysis import Adequacy, ComponentTables
+from pcarank.analysis import Adequacy, Analysis, ComponentTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
 from pcarank.analysis.standing import Standing
 from pcarank.export.cells import number, shown_style
@@ -38,9 +38,20 @@ def leaders_and_last(latest: Standing) -> Iterator[Text]:
         # Whoever ties with the last follower named is a follower too.
         count = int((between <= between[:_FOLLOWERS][-1]).sum())
         next_best = scores.iloc[len(first) : len(first) + count]
-        shown = [score_text(score) for score in next_best.iloc[:MOST_LISTED]]
-        yield says("followers", count=count, names=row_names(next_best.index, shown))
+        if count > _FOLLOWERS and between[0] == between[count - 1]:
+            yield _at_one_score("tied_followers", next_best)
+        else:
+            shown = [score_text(score) for score in next_best.iloc[:MOST_LISTED]]
+            yield says("followers", count=count, names=row_names(next_best.index, shown))
     yield _at_one_score("last", last)
+
+
+def is_directed(analysis: Analysis, among: "pd.Index[Any] | None" = None) -> bool:
+    """Whether any indicator's values were turned, so that they read unlike the data's."""
+    directions = analysis.indicators["direction"]
+    return (
+        not (directions if among is None else directions.loc[among]).isin(["benefit", "none"]).all()
+    )
 
 
 def score_text(score: float) -> str:

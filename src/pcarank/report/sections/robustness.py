@@ -12,11 +12,11 @@ from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.indicators import indicator_column
-from pcarank.report.sections.readings import extremes
+from pcarank.report.sections.readings import ROUNDING, extremes, lowest
 from pcarank.report.sections.rows import add_row_table
 from pcarank.report.wording import listed, names, phrases, quoted, row_name, row_names
 from pcarank.robustness import Robustness
-from pcarank.robustness.verdict import on_choices, on_scope
+from pcarank.robustness.verdict import on_choices
 from pcarank.spec.robustness import OFFSETS
 
 _says = phrases("report_robustness")
@@ -35,7 +35,7 @@ def add_robustness(draft: Draft, robustness: Robustness) -> None:
     described = (_described(choice, of, draft) for choice, of in robustness.varied.items())
     draft.paragraph(_says("procedure", draws=robustness.draws, seed=robustness.seed))
     draft.bullets([item] for item in described)
-    _, not_varied = on_scope(robustness.varied)
+    _, not_varied = robustness.scope()
     is_prepared = len(draft.analysis.changed.columns) > 0 or "winsorize" in robustness.varied
     draft.paragraph(
         not_varied, *[_says("steps_fixed")] * (is_prepared and "sample" in robustness.varied)
@@ -131,11 +131,14 @@ def _sensitivity(draft: Draft, robustness: Robustness) -> None:
 
 def _weight_intervals(draft: Draft, robustness: Robustness) -> None:
     weights = robustness.weights
+    widest = extremes(weights["high"] - weights["low"], 1)
+    if widest.iloc[0] < ROUNDING:
+        draft.paragraph(_says("weights_constant"))
+        return
     columns = [indicator_column(draft, weights)]
     columns += [draft.column(str(key), values, Style.PRECISE) for key, values in weights.items()]
     note = _says("interval_note", level=_level(robustness), draws=robustness.draws)
     table = draft.table("weight_intervals", columns, note, weights=weights["weight"], sortable=True)
-    widest = extremes(weights["high"] - weights["low"], 1)
     key = "widest_weight" if widest.iloc[0] >= 5e-5 else "weights_fixed"
     sentences = [
         _says(
@@ -155,7 +158,7 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
     mine = ranks[own].to_numpy()
     others = ranks[spearman.index].to_numpy()
     shifts = np.abs(others - mine[:, None])
-    changes_leader = (others[start:][mine[start:] == 1] > 1).any(axis=0)
+    changes_leader = ((others[start:] == 1) != (mine[start:, None] == 1)).any(axis=0)
     alternatives = [_says(f"alternative_{alternative}") for alternative in spearman.index]
     columns = [
         draft.column(
@@ -172,14 +175,15 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
     changing = [
         alternative for alternative, flag in zip(alternatives, changes_leader, strict=True) if flag
     ]
+    least = [_says(f"alternative_{alternative}") for alternative in lowest(spearman).index]
     draft.paragraph(
         _says(
-            "agreement",
+            "agreement" if shifts.any() else "all_agree",
             table=table,
             count=len(alternatives),
             low=number(spearman.min(), Style.STATISTIC),
             high=number(spearman.max(), Style.STATISTIC),
-            alternative=alternatives[int(spearman.argmin())],
+            alternative=listed(least, len(least)),
         ),
         _says(
             "leader_moves" if changing else "leader_stays",
@@ -196,10 +200,11 @@ def _alternatives(draft: Draft, robustness: Robustness) -> None:
 
 def _without_indicators(draft: Draft, robustness: Robustness) -> None:
     found = robustness.leave_one_out
-    changes, moved = found["leader_changes"], found["most_moved"].tolist()
-    if draft.analysis.row_names is not None:
-        rows = robustness.most_moved
-        moved = [text and draft.words(row_name(rows, k)) for k, text in enumerate(moved)]
+    changes, tied = found["leader_changes"], robustness.most_moved
+    moved = found["most_moved"].tolist()
+    for k in np.flatnonzero(found["max_shift"]).tolist():
+        name = moved[k] if draft.analysis.row_names is None else row_name(tied.index, k)
+        moved[k] = draft.words(_says("moved", count=int(tied.iloc[k]), name=name))
     columns = [
         draft.column("omitted", found.index, Style.TEXT),
         draft.column("spearman", found["spearman"], Style.STATISTIC),
@@ -223,13 +228,17 @@ def _without_indicators(draft: Draft, robustness: Robustness) -> None:
         ),
         _says(
             "leader_depends_on" if changes.any() else "leader_always_stays",
-            when="" if draft.analysis.time is None else _says("some_period"),
+            when=""
+            if draft.analysis.time is None
+            else _says("some_period" if changes.any() else "every_period"),
             names=names(found.index[changes]),
         ),
     )
 
 
 def _without_rows(draft: Draft, found: pd.DataFrame) -> None:
+    if abs(found["weight_change"].iloc[0]) < ROUNDING:
+        return
     found = found if draft.limits.is_workbook else found.iloc[:_MOST_INFLUENTIAL]
     columns = [
         *draft.labels(found.index),

@@ -23,7 +23,9 @@ def ranked(
     tied = descending[..., :-1] - descending[..., 1:] <= tolerance
     if periods is not None:
         tied &= before[1:] == before[:-1]
-    ranks = np.tile(np.arange(1, scores.shape[-1] + 1), (*scores.shape[:-1], 1))
+    ranks = np.arange(1, scores.shape[-1] + 1)
+    if scores.ndim > 1:
+        ranks = np.tile(ranks, (*scores.shape[:-1], 1))
     if tied.any():
         ranks[..., 1:][tied] = 0
         np.maximum.accumulate(ranks, axis=-1, out=ranks)

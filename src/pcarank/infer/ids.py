@@ -9,6 +9,7 @@ from pcarank.infer.headers import header_words, is_header_of, is_identifier_head
 from pcarank.infer.label_values import run_on
 from pcarank.infer.sample import FIRST_ROWS, Sample
 from pcarank.infer.words import pattern
+from pcarank.support.strings import distinct_of
 from pcarank.table.table import Table
 
 
@@ -27,7 +28,9 @@ def best_id(
     best = _most_distinct(table, text)
     index = sample.labels(None)
     if index.dtype.kind == "O" or index.name is not None:
-        names_as_many = best is not None and table.distinct(best) >= table.labels(None).nunique()
+        names_as_many = best is not None and table.distinct(best) >= len(
+            distinct_of(table.labels(None))
+        )
         return best if names_as_many else None
     if best is None:
         unrepeated = (p for p in spare_periods if table.distinct(p) > table.n_rows // 2)

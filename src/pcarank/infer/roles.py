@@ -247,7 +247,9 @@ def with_dummies(roles: Roles, sample: Sample, spec: Spec) -> Roles:
     if len(spec.directions) >= len(roles.indicators) and not spec.categorical:
         return roles
     finder = ColumnFinder(sample.table.names)
-    plain = np.setdiff1d(roles.indicators, [*_with_levels(finder, spec), *roles.denominators])
+    plain = roles.indicators[
+        ~np.isin(roles.indicators, [*_with_levels(finder, spec), *roles.denominators])
+    ]
     if not (dummies := [position for found in dummy_sets(sample, plain) for position in found]):
         return roles
     named = {finder.get(name) for name in spec.directions}

@@ -15,6 +15,7 @@ from pcarank.prepare.cells import describe_row
 from pcarank.prepare.steps import missing_remedies
 from pcarank.spec.names import folded
 from pcarank.support.arrays import Ints
+from pcarank.support.strings import distinct_of
 from pcarank.support.writing import label_text
 
 # Hashing millions of labels for the sake of a hint would cost as much as the fit.
@@ -96,7 +97,7 @@ class Rows:
             groups = [Text("common.group", members=group) for group in alike]
             return [Note("notes.similar_units", groups=groups)] if groups else []
         labels = self.labels[:_ROWS_CHECKED_FOR_REPEATS]
-        if labels.nunique(dropna=False) == len(labels):
+        if len(distinct_of(labels)) == len(labels):
             return []
         repeated = labels[labels.duplicated()].dropna().unique()
         names = listing(list(repeated[:LISTED_AT_MOST]), len(repeated))

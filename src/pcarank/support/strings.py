@@ -159,3 +159,8 @@ def _canonical_integers(text: pa.ChunkedArray) -> pa.ChunkedArray | None:
     if not pc.all(pc.match_substring_regex(text, rf"^(0|-?[1-9]\d{{0,17}}){ending}$")).as_py():
         return None
     return (pc.utf8_slice_codeunits(text, 0, -2) if ending else text).cast(pa.int64())
+
+
+def distinct_of(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    """Without blanks. `Index.unique` would first make an object of each Arrow string."""
+    return pd.Index(labels.factorize()[1])

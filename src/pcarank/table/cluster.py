@@ -13,7 +13,7 @@ import pandas as pd
 
 from pcarank.messages.errors import DataError
 from pcarank.support.arrays import Ints
-from pcarank.support.strings import as_labels
+from pcarank.support.strings import as_labels, distinct_of
 from pcarank.table.partitioned import PartitionedTable
 from pcarank.table.partitions import Part, Partition, PartitionSummary
 from pcarank.table.spool import MEMORY_BUDGET
@@ -128,11 +128,11 @@ def _mapped(
 
 
 def _distinct(partition: Partition, column: int | None) -> list[Any]:
-    return as_labels(partition.labels(column, None)).unique().tolist()
+    return as_labels(partition.labels(column, None)).to_series().drop_duplicates().tolist()
 
 
 def _smallest_hashes(
     partition: Partition, column: int, without: Ints
 ) -> "np.ndarray[Any, np.dtype[np.uint64]]":
-    labels = as_labels(partition.labels(column, None)).delete(without).dropna().unique().astype(str)
+    labels = distinct_of(as_labels(partition.labels(column, None)).delete(without)).astype(str)
     return np.unique(pd.util.hash_array(labels.to_numpy(object)))[:_HASHES_KEPT]

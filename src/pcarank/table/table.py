@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.support.arrays import Floats, Ints
+from pcarank.support.strings import distinct_of
 from pcarank.table.tally import Tally
 
 Outcome = TypeVar("Outcome")
@@ -130,12 +131,12 @@ class Table(ABC):
 
     def distinct_labels(self, position: int | None) -> list[Any]:
         """For a column with few."""
-        return self.labels(position).unique().tolist()
+        return self.labels(position).to_series().drop_duplicates().tolist()
 
     def distinct(self, position: int, without: Ints | None = None) -> int:
         """How many different labels a column holds, apart from the ascending rows `without`."""
         labels = self.labels(position)
-        return int((labels if without is None else labels.delete(without)).nunique())
+        return len(distinct_of(labels if without is None else labels.delete(without)))
 
 
 def _transposed(block: Floats, first_row: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Time every feature beside what a user would otherwise run, and print a Markdown page.
+"""Time pcarank beside what a user would otherwise run, and print a Markdown page.
 
     python benchmarks/run.py [SUITE...] [--only TEXT] [--budget SECONDS]
 
@@ -17,23 +17,12 @@ import warnings
 from importlib.metadata import version
 from pathlib import Path
 
-SUITES = [
-    "fitting",
-    "features",
-    "studies",
-    "steps",
-    "surveys",
-    "robustness",
-    "reading",
-    "figures",
-    "reports",
-    "commands",
-    "large_files",
-    "downloads",
-    "growth",
-    "cluster",
-    "page",
+USUAL = [
+    *("everyday", "page", "downloads", "large_files", "reports", "fitting"),
+    *("steps", "surveys", "groups", "robustness", "cluster"),
 ]
+FURTHER = ["containers", "features", "studies", "reading", "figures", "commands", "growth"]
+"""Each option, format and figure by itself; these run only when they are named."""
 _LIBRARIES = ("numpy", "pandas", "pyarrow", "scikit-learn", "matplotlib")
 
 
@@ -83,13 +72,13 @@ def shown_ratio(ratio):
 
 def run(name, only, budget):
     suite = importlib.import_module(f"suites.{name}")
-    print(f"\n## {name}\n\n{suite.__doc__.strip()}\n")
-    print("| work | beside | ours | theirs | ratio | at the floor | target |")
-    print("|---|---|---:|---:|---:|---:|---|")
+    print(f"\n## {name}\n\n{suite.__doc__.strip()}")
     with tempfile.TemporaryDirectory() as folder:
-        for case in suite.cases(Path(folder)):
-            if only in case.work:
-                print(f"| {' | '.join(row(case, budget))} |", flush=True)
+        for number, case in enumerate(c for c in suite.cases(Path(folder)) if only in c.work):
+            if not number:
+                print("\n| work | beside | ours | theirs | ratio | at the floor | target |")
+                print("|---|---|---:|---:|---:|---:|---|")
+            print(f"| {' | '.join(row(case, budget))} |", flush=True)
         if hasattr(suite, "extras") and not only:
             print("\n| what | measured |\n|---|---|")
             for what, measured in suite.extras(Path(folder)):
@@ -98,7 +87,7 @@ def run(name, only, budget):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(USUAL + FURTHER))
     parser.add_argument("--only", default="", help="run the cases whose names hold this text")
     parser.add_argument("--budget", type=float, default=1.2, help="seconds to spend on each case")
     arguments = parser.parse_args()
@@ -108,7 +97,7 @@ def main():
     command = " ".join(["python benchmarks/run.py", *sys.argv[1:]])
     print(f"# Timings\n\nPrinted by `{command}`; [Performance](performance.md) explains them.")
     print(f"{machine}, Python {platform.python_version()}, {libraries}.")
-    for name in arguments.suites or SUITES:
+    for name in arguments.suites or USUAL:
         run(name, arguments.only, arguments.budget)
 
 

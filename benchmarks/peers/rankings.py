@@ -44,11 +44,20 @@ def with_rotator(frame, components=0.85, **convergence):
     return ranking_of(z @ rotated_weights(z, components, **convergence), frame.index)
 
 
-def with_corrcoef(frame, components=5):
-    values = frame.to_numpy()
-    eigenvalues, vectors = np.linalg.eigh(np.corrcoef(values, rowvar=False))
-    z = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
-    return ranking_of(z @ (vectors[:, -components:] @ eigenvalues[-components:]), frame.index)
+def with_r_varimax(frame):
+    """The default method, by the iteration and the stopping rule of R's `varimax`."""
+    z = StandardScaler().fit_transform(frame)
+    pca = PCA(0.85).fit(z)
+    loadings = pca.components_.T * np.sqrt(pca.explained_variance_)
+    lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
+    rotated, last = (unit := loadings / lengths), 0
+    for _ in range(1000):
+        u, sizes, vt = np.linalg.svd(unit.T @ (rotated * (rotated**2 - (rotated**2).mean(axis=0))))
+        rotated = unit @ (u @ vt)
+        if sizes.sum() < last * (1 + 1e-5):
+            break
+        last = sizes.sum()
+    return ranking_of(z @ weights_of(rotated * lengths), frame.index)
 
 
 def with_parallel_analysis(frame):

@@ -30,35 +30,25 @@ def cluster_of(workers):
 def cases(folder):
     for part in range(PARTS):
         table(ROWS, COLUMNS).add(part).to_parquet(folder / f"{part:02}.parquet")
-    for parts, pattern in ((1, "00.parquet"), (PARTS, "*.parquet")):
-        files = str(folder / pattern)
-        for workers in (1, 2):
-            with cluster_of(workers):
-                size = f"{parts * ROWS:,} × {COLUMNS}, workers: {workers}"
-                for wanted in ("weights", "ranking"):
-                    ours = partial(_on_the_cluster, files, wanted)
-                    yield Case(
-                        f"`.{wanted}`, {size}",
-                        "no cluster",
-                        ours,
-                        partial(_here, files, wanted),
-                        None,
-                    )
-                yield Case(
-                    f"`.ranking`, {size}",
-                    "Dask script",
-                    ours,
-                    partial(_by_script, files),
-                    floor=partial(_read_twice, files),
-                )
+    files, work = (
+        str(folder / "*.parquet"),
+        f"`.ranking`, {PARTS * ROWS:,} × {COLUMNS}, two workers",
+    )
+    with cluster_of(2):
+        # The workers import each side's modules.
+        for work_on in (_on_the_cluster, _by_script):
+            work_on(str(folder / "0[0-3].parquet"))
+        ours, bare = partial(_on_the_cluster, files), partial(_read_twice, files)
+        yield Case(work, "Dask script", ours, partial(_by_script, files), floor=bare)
+        yield Case(work, "no cluster", ours, partial(_here, files), None)
 
 
-def _on_the_cluster(files, wanted):
-    return getattr(pcarank.evaluate(dd.read_parquet(files)), wanted)
+def _on_the_cluster(files):
+    return pcarank.evaluate(dd.read_parquet(files)).ranking
 
 
-def _here(files, wanted):
-    return getattr(pcarank.evaluate(files), wanted)
+def _here(files):
+    return pcarank.evaluate(files).ranking
 
 
 def _read_twice(files):

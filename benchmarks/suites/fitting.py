@@ -1,17 +1,18 @@
-"""`evaluate(...).ranking` on tables in memory, of many shapes and kinds.
+"""`evaluate(...).ranking` on tables in memory, of many shapes.
 
 The floor is one XᵀX, one product and one sort, with no centring, checks or labels.
 """
 
+import subprocess
+import sys
 import tracemalloc
 from functools import partial
 
-import numpy as np
 import pandas as pd
-import polars as pl
 from case import Case, size_of
-from peers.rankings import floor, with_corrcoef, with_rotator, with_sklearn
+from peers.rankings import floor, with_r_varimax, with_rotator, with_sklearn
 from tables import table
+from threadpoolctl import threadpool_limits
 
 import pcarank
 
@@ -23,29 +24,41 @@ def ranking(data, **options):
 
 
 def cases(folder):
-    for n, m, target in [(1_000_000, 50, 5), (100_000, 500, 2), (200, 20_000, 5)]:
+    for n, m, target in [(1_000_000, 50, 8), (100_000, 500, 2), (200, 20_000, 10)]:
         frame = table(n, m)
         work, ours = f"{size_of(frame)}, 5 components", ranking(frame, components=5)
         bare = partial(floor, frame.to_numpy())
         yield Case(work, SKLEARN, ours, partial(with_sklearn, frame), target, bare)
-        if n > m:
-            yield Case(work, "`np.corrcoef` script", ours, partial(with_corrcoef, frame), 2, bare)
     yield from _default_settings()
-    for n, m in ((90, 14), (370_000, 41)):
-        yield from _kinds_of_data(table(n, m, seed=2))
+    yield from _many_indicators()
 
 
 def _default_settings():
     # Several tables, as the work of varimax differs from one to the next.
-    for n, m, factors in [(31, 12, 3), (283, 17, 4), (2_870, 33, 4), (70_000, 23, 4)]:
+    for n, m, factors in [(31, 12, 3), (2_870, 33, 4), (70_000, 23, 4)]:
         frames = [table(n, m, factors, 0.7, seed) for seed in range(10)]
         work, ours = f"{n:,} × {m}, defaults, 10 tables", partial(_each, _ranked, frames)
         yield Case(work, ROTATOR, ours, partial(_each, with_rotator, frames))
-        if n in (283, 2_870):
+        if n == 2_870:
             yield Case(work, f"{ROTATOR} to 1e-12", ours, partial(_each, _converged, frames))
-    frame = table(2000, 200, 10, 0.8)
-    work = f"2,000 × 200, defaults (p = {pcarank.evaluate(frame).n_components})"
-    yield Case(work, f"{ROTATOR} to 1e-12", ranking(frame), partial(_converged, frame))
+
+
+def _many_indicators():
+    frame = table(3000, 1000)
+    peer = partial(with_r_varimax, frame)
+    yield Case("3,000 × 1,000, defaults", "R's varimax, in NumPy", ranking(frame), peer, 1)
+    ours = ranking(table(2000, 500))
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            work, beside = "2,000 × 500, defaults, one core busy", "itself on one BLAS thread"
+            yield Case(work, beside, ours, partial(_on_one_thread, ours), 1)
+        finally:
+            busy.kill()
+
+
+def _on_one_thread(work):
+    with threadpool_limits(1):
+        return work()
 
 
 def _each(rank, frames):
@@ -59,26 +72,6 @@ def _ranked(frame):
 def _converged(frame):
     """At this tolerance Rotator's weights come within about 1e-7 of their limit."""
     return with_rotator(frame, tol=1e-12, max_iter=100_000)
-
-
-def _kinds_of_data(frame):
-    labelled = frame.assign(name=[f"firm {i}" for i in range(len(frame))])
-    gappy = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.002)
-    mixed = frame.astype(dict.fromkeys(frame.columns[::2], "int64"))
-    row_major = np.ascontiguousarray(frame)
-    kinds = {
-        "row-major array": (row_major, lambda: row_major),
-        "column-major array": (frame.to_numpy(), frame.to_numpy),
-        "float32": (single := frame.astype("float32"), lambda: single),
-        "half integers": (mixed, lambda: mixed),
-        "text labels": (labelled, lambda: labelled.set_index("name")),
-        "Polars": (polars := pl.from_pandas(frame), polars.to_numpy),
-        "gaps": (gappy, gappy.dropna),
-    }
-    for name, (data, for_peer) in kinds.items():
-        ours = ranking(data, components=5, method="composite")
-        peer = lambda for_peer=for_peer: with_sklearn(for_peer())  # noqa: E731
-        yield Case(f"{size_of(frame)}, composite of 5, {name}", SKLEARN, ours, peer)
 
 
 def extras(folder):

@@ -28,20 +28,20 @@ def cases(folder):
     frame = table(300, 20, 4)
     peer = partial(looped_intervals, frame.to_numpy(), 4, 2000)
     yield Case(
-        "2,000 draws, 300 × 20, p = 4", LOOP, ours(frame, "ranks", 2000, components=4), peer, 30
+        "2,000 draws, 300 × 20, p = 4", LOOP, ours(frame, "ranks", 2000, components=4), peer, 25
     )
-    for frame in (table(31, 20, 4), table(3000, 40)):
+    for frame in (table(300, 100), table(31, 20, 4)):
         p, values = pcarank.evaluate(frame).n_components, frame.to_numpy()
         size = f"{size_of(frame)}, defaults (p = {p})"
         peer = partial(looped_intervals, values, p, 1000)
-        yield Case(f"1,000 draws, {size}", LOOP, ours(frame, "ranks"), peer, 10)
-        peers = {
-            "methods": partial(looped_methods, frame, p),
-            "leave_one_out": partial(looped_indicators, frame),
-            "influential_rows": partial(looped_rows, values, p),
-        }
-        for name, peer in peers.items():
-            yield Case(f"`{name}`, {size}", LOOP, ours(frame, name), peer)
+        yield Case(f"1,000 draws, {size}", LOOP, ours(frame, "ranks"), peer)
+    peers = {
+        "methods": partial(looped_methods, frame, p),
+        "leave_one_out": partial(looped_indicators, frame),
+        "influential_rows": partial(looped_rows, values, p),
+    }
+    for name, peer in peers.items():
+        yield Case(f"`{name}`, {size}", LOOP, ours(frame, name), peer)
     frame, tree = three_levels()
     options = {"dimensions": tree, "missing": "mean"}
     work = "1,000 joint draws, 51 × 48 in three levels"

@@ -31,15 +31,14 @@ from pcarank.analysis.naming import (
     source_labels,
     with_labels,
 )
-from pcarank.analysis.periods import count_carried, with_carried
+from pcarank.analysis.periods import RankedPanel, count_carried, with_carried
 from pcarank.analysis.record import decisions_frame, settled_spec, study_toml
 from pcarank.analysis.row_names import names_of_codes
 from pcarank.core.fit import Stage
 from pcarank.core.methods import to_weights
 from pcarank.core.tree import ROOT, Node
-from pcarank.load import Origin, Panel, worth_recording
+from pcarank.load import Origin, worth_recording
 from pcarank.messages import Text
-from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.ranking import ranking_table
@@ -108,7 +107,7 @@ class Analysis(ComponentTables):
     @property
     def n_periods(self) -> int:
         """The periods that have a ranked row; 1 if the table is no panel."""
-        return 1 if self.time is None else len(np.unique(self._ranked_in_panel()[2]))
+        return 1 if self.time is None else len(np.unique(self._by_period.periods))
 
     @table
     def ranking(self) -> pd.DataFrame:
@@ -291,30 +290,17 @@ class Analysis(ComponentTables):
     @table
     def scores_by_period(self) -> pd.DataFrame:
         """Units × periods, the best of the last period first."""
-        return self._by_period("score")
+        return self._by_period.grid(self.ranking["score"])
 
     @table
     def ranks_by_period(self) -> pd.DataFrame:
         """Units × periods, the best of the last period first."""
-        return self._by_period("rank").astype("Int64")
+        return self._by_period.grid(self.ranking["rank"]).astype("Int64")
 
     @table
     def rank_changes(self) -> pd.DataFrame:
         """Each unit's rank in its first and last ranked period; a positive `change` is a rise."""
-        panel, units, periods, ranks = self._ranked_in_panel()
-        # The ranking runs from the first period to the last.
-        first, last = np.full((2, len(panel.units)), -1)
-        first[units[::-1]], last[units] = np.arange(len(units))[::-1], np.arange(len(units))
-        shown = _latest_first(units, periods)
-        first, last = first[shown], last[shown]
-        columns = {
-            "first_period": panel.periods[periods[first]],
-            "first_rank": ranks[first],
-            "last_period": panel.periods[periods[last]],
-            "last_rank": ranks[last],
-            "change": ranks[first] - ranks[last],
-        }
-        return pd.DataFrame(columns, panel.units[shown])
+        return self._by_period.rank_changes()
 
     @table
     def hierarchy(self) -> pd.DataFrame:
@@ -461,22 +447,6 @@ class Analysis(ComponentTables):
         parts, index = self._fitted.contributions(rows), self._fitted.study.rows.index(rows)
         return pd.DataFrame(parts, index, self._names, copy=False)
 
-    def _ranked_in_panel(self) -> tuple[Panel, Ints, Ints, Ints]:
-        """The unit, period and rank of each ranked row, in the ranking's order."""
-        panel = self._fitted.study.rows.panel
-        if panel is None:
-            raise DataError("errors.no_panel")
-        order, ranks = self._fitted.order_and_ranks
-        scored = order[: len(ranks)]
-        return panel, panel.unit_of[scored], panel.period_of[scored], ranks
-
-    def _by_period(self, column: str) -> pd.DataFrame:
-        panel, units, periods, ranks = self._ranked_in_panel()
-        grid = np.full((len(panel.units), len(panel.periods)), np.nan)
-        grid[units, periods] = self.ranking[column].to_numpy(np.float64)[: len(ranks)]
-        shown, ranked = _latest_first(units, periods), np.unique(periods)
-        return pd.DataFrame(grid[np.ix_(shown, ranked)], panel.units[shown], panel.periods[ranked])
-
-
-def _latest_first(units: Ints, periods: Ints) -> Ints:
-    return pd.unique(units[np.argsort(-periods, kind="stable")])
+    @property
+    def _by_period(self) -> RankedPanel:
+        return RankedPanel(self._fitted)

@@ -20,6 +20,7 @@ PLAIN = regions(20)
 NUMBERS = PLAIN.iloc[:, 1:]
 TOTAL = ["Korea, 'all'", *NUMBERS.sum()]
 RATINGS = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (30, 3)), columns=list("abc"))
+SCALE = ["strongly disagree", "disagree", "neutral", "agree", "strongly agree"]
 KINDS = RATINGS[["a", "b"]].map("kind {}, plain".format).assign(name=range(30))
 CODES = np.sort(np.random.default_rng(1).choice(800, 20, replace=False)) + 100
 GAPPY = panel().assign(x1=lambda f: f["x1"].where(f.index % 3 == 0))
@@ -60,6 +61,8 @@ CASES = [
     ("possible_identifier", csv(PLAIN.assign(x0=CODES)), {"exclude": ["x3"]}),
     ("identifier_columns", csv(PLAIN.assign(code=CODES)), {"directions": {"x1": "-"}}),
     ("rank_columns", csv(PLAIN.assign(rank=PLAIN["x0"].rank())), {}),
+    ("score_columns", csv(PLAIN.assign(score=NUMBERS.sum(axis=1))), {}),
+    ("worded_scales", csv(PLAIN.join(RATINGS.map(lambda k: SCALE[k - 1]))), {}),
     ("weight_columns", csv(PLAIN.assign(pweight=PLAIN["x0"] / 7 + PLAIN["x1"])), {}),
     ("panel_assumed", csv(panel()), {}),
     ("looks_transposed", csv(NUMBERS.T.rename_axis("Series").reset_index()), {}),

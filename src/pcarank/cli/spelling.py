@@ -33,6 +33,9 @@ def _words(option: str, value: Any) -> Iterator[str]:
     elif option == "transform":
         for column, kind in value.items():
             yield from ("--no-log" if kind == "none" else f"--{kind}", str(column))
+    elif option == "ordinal":
+        for column, levels in value.items():
+            yield from ("--ordinal", f"{column}={','.join(levels)}")
     elif option == "where":
         for column, levels in value.items():
             listed = [str(level) for level in (levels if isinstance(levels, list) else [levels])]

@@ -11,6 +11,7 @@ from pcarank.spec import Column
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _COUNTED = re.compile(r"(?i:[(\[,，（] ?(no|nr|num|number)\W*$)|[a-z].* NO$")
 """`Beds (No.)` and `Doctors, no.` give a unit, and `Annual mean NO` is nitric oxide."""
+_MOST_PAIRED = 200
 _MARGIN = re.compile(
     r"e([a-z]?_.+)\0m\1|(.+[\d _.])e\0\2m|(.+?)(?:[ _.]est(?:imate)?)?\0\3[ _.](?:moe|se)"
 )
@@ -51,6 +52,18 @@ def margin_headers(headers: Sequence[object]) -> list[int]:
         p
         for p, (before, name) in enumerate(itertools.pairwise(names), 1)
         if _MARGIN.fullmatch(f"{before}\0{name}")
+    ]
+
+
+def axis_pairs(headers: Sequence[object]) -> list[int]:
+    """The first of each two that differ only in ending in X and Y, with no Z after them."""
+    names = [*(str(header).lower() for header in headers[:_MOST_PAIRED]), "", ""]
+    return [
+        p
+        for p, name in enumerate(names)
+        if name.endswith("x")
+        and names[p + 1] == f"{name[:-1]}y"
+        and names[p + 2] != f"{name[:-1]}z"
     ]
 
 

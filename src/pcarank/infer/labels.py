@@ -10,6 +10,7 @@ import pandas as pd
 from pcarank.formats.variables import Variable
 from pcarank.infer import label_values as values_of
 from pcarank.infer.headers import (
+    axis_pairs,
     is_header_of,
     is_identifier_header,
     is_indicators_header,
@@ -58,6 +59,8 @@ class LabelColumns:
             self._judge_places()
             self._judge_grids()
             self._judge_leading_codes()
+        if by_values:
+            self._judge_points()
 
     @property
     def periods(self) -> list[int]:
@@ -96,6 +99,20 @@ class LabelColumns:
         # `lat` or `long` alone could be anything.
         if all(pair):
             self.reasons |= dict.fromkeys([*pair[0], *pair[1]], "coordinate")
+
+    def _judge_points(self) -> None:
+        """Neighbours such as SiteX and SiteY, each in a narrow band of degrees of its own."""
+        sample, names = self._sample, self._table.names
+        for x in axis_pairs(names):
+            pair = self._free(
+                np.intersect1d([x, x + 1], np.setdiff1d(sample.numeric, sample.whole))
+            )
+            if len(pair) == 2:
+                low, high = (extreme[sample.slots(pair)] for extreme in sample.extremes)
+                sizes = np.maximum(np.abs(low), np.abs(high))
+                are_degrees = sizes.max() <= 180 and sizes.min() <= 90
+                if are_degrees and low.max() > high.min() and (2 * (high - low) < sizes).all():
+                    self.reasons |= dict.fromkeys(pair, "coordinate")
 
     def _judge_margins(self) -> None:
         """Each follows its estimate and is smaller. So few as two could be chance."""
@@ -288,7 +305,21 @@ class LabelColumns:
         is_of_one_length = bool(values_of.digits_of(values))
         if is_unique and is_of_one_length and (is_numbered or (heads_names and is_long)):
             return True if is_numbered and (position == 0 or is_long) else None
+        if (
+            heads_names
+            and len(values) >= values_of.FEWEST_PLACES
+            and self._names_each_row(position + 1)
+        ):
+            is_sorted_class = (np.diff(first) >= 0).all() and 2 <= len(np.unique(first)) <= len(
+                first
+            ) / 5
+            if is_sorted_class or (is_unique and not self._goes_with(position, others)):
+                return None
         return False
+
+    def _names_each_row(self, position: int) -> bool:
+        labels = self._sample.labels(position)
+        return labels.nunique() >= 0.9 * len(labels)
 
     def _goes_with(self, position: int, others: list[int]) -> bool:
         numbers, slots = self._sample.numbers[:FIRST_ROWS], self._sample.slots

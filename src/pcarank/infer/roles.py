@@ -13,6 +13,8 @@ from pcarank.infer.ids import best_id
 from pcarank.infer.labels import LabelColumns
 from pcarank.infer.levels import roles_of_levels
 from pcarank.infer.sample import Sample
+from pcarank.infer.scales import worded_scales
+from pcarank.infer.scores import earlier_scores
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import LeftOut
@@ -240,6 +242,31 @@ def assign_roles(
         group,
         tuple(grade_weights),
     )
+
+
+def without_earlier_scores(roles: Roles, sample: Sample, spec: Spec) -> Roles:
+    if spec.columns is not None or spec.dimensions:
+        return roles
+    named = set(map(ColumnFinder(sample.table.names).get, spec.named_indicators))
+    numeric = np.intersect1d(roles.indicators, sample.numeric, assume_unique=True).tolist()
+    if not (found := [p for p in earlier_scores(sample, numeric) if p not in named]):
+        return roles
+    kept = roles.indicators[~np.isin(roles.indicators, found)]
+    return replace(roles, indicators=kept, unused=roles.unused | dict.fromkeys(found, "score"))
+
+
+def about_scales(roles: Roles, sample: Sample) -> list[DataError]:
+    """Left out as text, the items of a questionnaire would leave only its age and sex to rank."""
+    texts = sorted(p for p, why in roles.unused.items() if why == "text")
+    if roles.id is not None and texts and sample.table.kinds[roles.id] == Kind.TEXT:
+        texts = sorted([*texts, roles.id])
+    if not (scales := worded_scales(sample, texts)):
+        return []
+    levels = {sample.table.names[p]: of for p, of in scales.items()}
+    longest = max(levels.values(), key=len)
+    ordinal = Remedy("remedies.ordinal", {"ordinal": levels}, levels=longest)
+    exclude = Remedy("remedies.exclude", {"exclude": list(levels)})
+    return [DataError("questions.worded_scales", ordinal, exclude, columns=list(levels))]
 
 
 def with_dummies(roles: Roles, sample: Sample, spec: Spec) -> Roles:

@@ -240,7 +240,8 @@ def named_periods(by_part: dict[str, Hashable]) -> Decision:
 
 def _numbered_alike(cells: list[Cells]) -> list[Cells]:
     """With one list of indicators, and one of periods in order of time."""
-    series = list(dict.fromkeys(name for block in cells for name in block.series.labels))
+    spelled = _first_spellings([block.series.labels for block in cells])
+    series = list(dict.fromkeys(spelled.values()))
     written = {
         p: period_named(p) or p for block in cells if block.periods for p in block.periods.labels
     }
@@ -253,7 +254,7 @@ def _numbered_alike(cells: list[Cells]) -> list[Cells]:
         replace(
             block,
             series=block.series.renumbered(
-                np.array([place[s] for s in block.series.labels]), series
+                np.array([place[spelled[s]] for s in block.series.labels]), series
             ),
             periods=block.periods
             and block.periods.renumbered(
@@ -262,6 +263,18 @@ def _numbered_alike(cells: list[Cells]) -> list[Cells]:
         )
         for block in cells
     ]
+
+
+def _first_spellings(parts: Sequence[Sequence[Hashable]]) -> dict[Hashable, Hashable]:
+    """R saves `GDP (per head)` as `GDP..per.head.`, which is the same indicator."""
+    names = list(dict.fromkeys(name for own in parts for name in own))
+    spelled: dict[Hashable, Hashable] = {name: name for name in names}
+    for name in names[::-1]:
+        dotted = re.sub(r"[^\w.]", ".", name) if isinstance(name, str) else name
+        is_known = dotted != name and dotted in spelled
+        if is_known and not any(name in own and dotted in own for own in parts):
+            spelled[dotted] = name
+    return spelled
 
 
 def _check_joined(parts: Sequence[Shaped], blocks: list[list[Cells]]) -> None:

@@ -16,7 +16,13 @@ from pcarank.infer.groups import chinese_regions, groups_in
 from pcarank.infer.matrices import is_correlation_matrix
 from pcarank.infer.orientation import infer_orientation
 from pcarank.infer.panel import Panel, panel_decisions, recognise_panel
-from pcarank.infer.roles import Roles, assign_roles, with_dummies
+from pcarank.infer.roles import (
+    Roles,
+    about_scales,
+    assign_roles,
+    with_dummies,
+    without_earlier_scores,
+)
 from pcarank.infer.sample import Sample
 from pcarank.load.codes import choose_codes
 from pcarank.load.opened import Opened, Origin
@@ -72,6 +78,7 @@ class Dataset:
             *self.open_readings,
             *self._about_periods(),
             *self.roles.questions(self.table, self.spec),
+            *(about_scales(self.roles, Sample.of(self.table)) if not self.spec.dimensions else ()),
         ]
 
     def ask(self) -> None:
@@ -167,6 +174,8 @@ def interpret(opened: Opened, spec: Spec, remembered: ReadOptions = _NOTHING_REM
         if codes.codes:
             sample = Sample(table := EditedTable(table, missing_codes=codes.codes))
         roles = with_dummies(roles, sample, spec)
+        if may_infer:
+            roles = without_earlier_scores(roles, sample, spec)
         names = (table.names[position] for position in roles.indicators.tolist() if variables)
         if labels := {
             n: variables[n].label for n in names if n in variables and variables[n].label

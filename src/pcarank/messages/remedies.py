@@ -7,7 +7,7 @@ from pcarank.messages import Lang, Text, say
 
 _EXTENDED = (
     *("exclude", "drop_rows", "keep_rows", "categorical"),
-    *("directions", "transform", "missing_codes", "rescale", "where"),
+    *("directions", "transform", "missing_codes", "rescale", "where", "ordinal"),
 )
 
 
@@ -27,7 +27,7 @@ class Remedy(Text):
             old, new = given[key], options[key]
             is_mapping = isinstance(new, dict)
             if is_mapping and not isinstance(old, Mapping):
-                old = {"*": old}
+                old = dict.fromkeys(old, ()) if key == "ordinal" else {"*": old}
             options[key] = {**old, **new} if is_mapping else list(dict.fromkeys([*old, *new]))
         extended = Remedy(self.key, options, **self.params)
         extended.changes = self.changes

@@ -26,6 +26,7 @@ LARGEST_MATRIX = 5000
 """The most indicators for which an m × m matrix is formed; a wider table needs as few rows."""
 _SMALLEST_MEAN = 1e-140
 _ROWS_WITH_EXAMPLES = 64
+_NEARLY_ALL, _FEWEST_COMPLETE = 0.75, 10
 
 
 def require_numbers(table: Table, roles: Roles) -> None:
@@ -117,6 +118,16 @@ def check_missing_values(values: Values, rows: Rows, summary: Summary, blank: In
         raise rows.missing_value_error(int(first))
     with_values = dataset.table.n_rows - len(summary.valueless)
     if 2 * summary.n_incomplete <= with_values:
+        return
+    # Rows that lack nearly everything are no reason to fill, or to give up an indicator.
+    are_sparse = missing.sum() > _NEARLY_ALL * len(names) * summary.n_incomplete
+    is_enough = with_values - summary.n_incomplete >= _FEWEST_COMPLETE
+    if (
+        are_sparse
+        and is_enough
+        and not dataset.roles.period_candidates
+        and dataset.roles.time is None
+    ):
         return
     # The rows that lack any of the other columns number at most those columns' missing values.
     order = np.argsort(-missing, kind="stable")

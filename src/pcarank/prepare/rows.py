@@ -86,6 +86,14 @@ class Rows:
             self._table.locate(row) if not self._roles.is_named or pd.isna(label) else label
             for row, label in zip(first.tolist(), labels, strict=True)
         ]
+        if not self._roles.is_named:
+            # The ranking numbers the rows of data, and a file its lines.
+            names = [
+                place
+                if isinstance(place, Text) and place.key == "common.indexed_row"
+                else Text("common.numbered_row", number=label, place=place)
+                for place, label in zip(names, labels, strict=True)
+            ]
         if not self._table.remote and self.panel is not None:
             periods = self.panel.periods[self.panel.period_of[first]]
             names = [label_text(pair) for pair in zip(names, periods, strict=True)]

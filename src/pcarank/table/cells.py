@@ -24,7 +24,7 @@ class Mark(IntEnum):
     FLAGGED = 1
     """With a statistics office's flags: `50.9 p`."""
     MULTIPLIED = 2
-    """`1.2万`, `3亿`."""
+    """`1.2万`, `3亿`, `10.2k`."""
     PER_MILLE = 3
     PERCENT = 4
     YES_NO = 5
@@ -90,7 +90,8 @@ _ALMOST = (
     r"|[-+]?\d{1,3}(?:[., ]\d{3})+(?:[.,]\d+)?)$"
 )
 _FLAGS = r"(^:|\d) [bcdefnprsuz]{1,4}$|(\d{4})[bep]{1,3}$"
-_MULTIPLIERS = {"万": 1e4, "亿": 1e8, "万亿": 1e12}
+_MULTIPLIERS = {"千": 1e3, "万": 1e4, "百万": 1e6, "亿": 1e8, "十亿": 1e9, "万亿": 1e12}
+_ABBREVIATIONS = {r"(\d)k$": "千", r"(\d)M$": "百万", r"(\.\d+)B$": "十亿"}
 _COULD_BE_MORE_THAN_A_WORD = re.compile(
     r"\W*(?:(?:us|hk|nt|r|ca?)\W|约|about|approx)?\W*(?:\d|inf(?:inity)?$|$)|: "
 )
@@ -178,10 +179,13 @@ def _parse_untidy(text: pa.Array, decimal: str) -> Parsed:
     if len(text) <= _FEW_CELLS and all(map(_is_surely_a_word, filter(None, text.to_pylist()))):
         marks = np.where(np.diff(raw(text)[1]), Mark.WORD, Mark.BLANK)
         return Parsed(np.full(len(text), np.nan), marks.astype(np.uint8))
+    # Only their case tells these from units of measure and flags.
+    for letter, word in _ABBREVIATIONS.items():
+        text = pc.replace_substring_regex(text, letter, rf"\1{word}")
     text = normalised(text)
     bare = _with_decimal_point(text, decimal)
     for pattern, replacement in (
-        (rf"{_FLAGS}|(\d) ?(?:万|亿|万亿)$", r"\1\2\3"),
+        (rf"{_FLAGS}|(\d) ?(?:{'|'.join(_MULTIPLIERS)})$", r"\1\2\3"),
         (rf"^'|{CURRENCY} ?| ?\p{{Sc}}| ?[%‰]", ""),
         (r"^\( ?([\d.][^()]*?) ?\)$|^([\d.].*?) ?-$|^- (.*)$", r"-\1\2\3"),
     ):
@@ -194,7 +198,7 @@ def _parse_untidy(text: pa.Array, decimal: str) -> Parsed:
     values = _cast_where(bare, matches(bare, _PLAIN)).copy()
     yes, no = _among(text, _YES), _among(text, _NO)
     number = np.isfinite(values)
-    multiplied = number & matches(text, "[万亿]$")
+    multiplied = number & matches(text, "[千万亿]$")
     for word, factor in _MULTIPLIERS.items() if multiplied.any() else ():
         values[multiplied & matches(text, rf"[\d ]{word}$")] *= factor
     cases = {

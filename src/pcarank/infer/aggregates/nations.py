@@ -1,5 +1,6 @@
 """A nation or a province among its own parts, whose values need not be their sum."""
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,9 +16,8 @@ Finding = tuple[Ints, str]
 
 def wholes_among_parts(evidence: Evidence, places: Ints, is_out: Bools) -> Iterator[Finding]:
     """`places` are the rows of one period that are still taken for units."""
-    for position, names in list(evidence.names.items())[:2] if len(places) >= 5 else ():
-        if not evidence.is_naming(position):
-            continue
+    naming = (pair for pair in list(evidence.names.items())[:4] if evidence.is_naming(pair[0]))
+    for position, names in itertools.islice(naming, 2) if len(places) >= 5 else ():
         labels, has_whole = evidence.labels(position), bool(is_out[: places[0]].any())
         ends = []
         for place in places[[0, -1]].tolist():

@@ -79,6 +79,12 @@ class Verdicts:
             if evidence.is_naming(position) and geography.are_countries(names):
                 self.is_of_countries, plain = True, names.plain.items()
                 countries = [label for label, text in plain if geography.is_country(label, text)]
+                # Beside the country's full name, this is the United Nations' region.
+                if sum(text.startswith("micronesia") for _, text in plain) > 1:
+                    region = [label for label, text in plain if label.strip() == "Micronesia"]
+                    self._leave_out(
+                        np.flatnonzero(evidence.with_label(position, region)), "aggregates"
+                    )
                 is_country |= evidence.with_label(position, countries)
                 groups = [label for label, text in plain if geography.is_group(label, text)]
                 is_group |= evidence.with_label(position, groups)

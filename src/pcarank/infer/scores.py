@@ -7,6 +7,7 @@ import numpy as np
 from pcarank.infer.headers import is_header_of
 from pcarank.infer.sample import Sample
 from pcarank.support.arrays import Floats
+from pcarank.support.parallel import one_blas_thread
 
 _MOST_COLUMNS = 200
 _SPARE_ROWS = 10
@@ -35,8 +36,10 @@ def earlier_scores(sample: Sample, positions: Sequence[int]) -> list[int]:
         z = (values - values.mean(axis=0)) / sds
     varying = np.flatnonzero(np.isfinite(z).all(axis=0) & (sds > 0) & (sds < np.inf))
     z, sds, positions = z[:, varying], sds[varying], [positions[slot] for slot in varying.tolist()]
-    # What the columns to its left leave of each one's variance.
-    unexplained = np.diagonal(np.linalg.qr(z, mode="r")) ** 2 / len(z)
+    # BLAS's threads would gain nothing here, and then spin while ours read the rows.
+    with one_blas_thread():
+        # What the columns to its left leave of each one's variance.
+        unexplained = np.diagonal(np.linalg.qr(z, mode="r")) ** 2 / len(z)
     if not len(unexplained) or unexplained.min() > _LEAST_USUAL:
         return []
     # Where the columns all grow together, as years or sizes do, one may fit the rest by chance.

@@ -1,6 +1,6 @@
 """A Dask cluster on this machine, beside a Dask script and beside one process, on Parquet files.
 
-The frame is not persisted. The floor is Dask reading it twice, for the moments and the scores.
+The user has not persisted the frame. The floor is Dask reading it twice, for the moments and the scores.
 """
 
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ def cases(folder):
     with cluster_of(2):
         # The workers import each side's modules.
         for work_on in (_on_the_cluster, _by_script):
-            work_on(str(folder / "0[0-3].parquet"))
+            work_on(str(folder / "00.parquet"))
         ours, bare = partial(_on_the_cluster, files), partial(_read_twice, files)
         yield Case(work, "Dask script", ours, partial(_by_script, files), floor=bare)
         yield Case(work, "no cluster", ours, partial(_here, files), None)

@@ -30,11 +30,11 @@ def cases(folder):
     yield Case(
         "2,000 draws, 300 × 20, p = 4", LOOP, ours(frame, "ranks", 2000, components=4), peer, 25
     )
-    for frame in (table(300, 100), table(31, 20, 4)):
+    for frame, draws in ((table(300, 100), 200), (table(31, 20, 4), 1000)):
         p, values = pcarank.evaluate(frame).n_components, frame.to_numpy()
         size = f"{size_of(frame)}, defaults (p = {p})"
-        peer = partial(looped_intervals, values, p, 1000)
-        yield Case(f"1,000 draws, {size}", LOOP, ours(frame, "ranks"), peer)
+        peer = partial(looped_intervals, values, p, draws)
+        yield Case(f"{draws:,} draws, {size}", LOOP, ours(frame, "ranks", draws), peer)
     peers = {
         "methods": partial(looped_methods, frame, p),
         "leave_one_out": partial(looped_indicators, frame),

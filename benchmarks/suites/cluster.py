@@ -1,6 +1,6 @@
 """A Dask cluster on this machine, beside a Dask script and beside one process, on Parquet files.
 
-The user has not persisted the frame. The floor is Dask reading it twice, for the moments and the scores.
+The frame comes unpersisted. The floor is Dask reading it twice, for the moments and the scores.
 """
 
 from contextlib import contextmanager

@@ -9,6 +9,7 @@ import pandas as pd
 from pcarank.analysis.fitted import Fitted
 from pcarank.core.clusters import count_distinct, cut, ward
 from pcarank.messages.errors import DataError
+from pcarank.model.ranking import blank_at_zero
 from pcarank.support.arrays import Floats, Ints
 
 MOST_CLUSTERED = 10_000
@@ -53,8 +54,7 @@ class Clustering:
         """Each row's cluster, in the ranking's order; a row with no score has none."""
         numbers = np.zeros(self._fitted.scores.shape[1], np.int64)
         numbers[self._rows] = self.numbers[self._unit_of]
-        numbers = numbers[self._fitted.order_and_ranks[0]]
-        return numbers if numbers.all() else pd.arrays.IntegerArray(numbers, numbers == 0)
+        return blank_at_zero(numbers[self._fitted.order_and_ranks[0]])
 
     def members(self, cluster: int) -> "pd.Index[Any]":
         """The highest score first."""

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pcarank.analysis.fitted import Fitted
-from pcarank.model.ranking import ranking_order
+from pcarank.model.ranking import blank_at_zero, ranking_order, ranks_by_row
 
 
 def component_ranks(fitted: Fitted, vectors: pd.DataFrame, ranking: pd.DataFrame) -> pd.DataFrame:
@@ -16,12 +15,7 @@ def component_ranks(fitted: Fitted, vectors: pd.DataFrame, ranking: pd.DataFrame
     for name, scores in zip(vectors.columns, fitted.project(vectors.to_numpy()).T, strict=True):
         tolerance = float(fitted.z.tie_tolerance(vectors[name].to_numpy())[0])
         own_order, own_ranks = ranking_order(scores, study.rows, study.blank, tolerance)
-        ranks = np.zeros(len(scores), np.int64)
-        ranks[own_order[: len(own_ranks)]] = own_ranks
-        ranks = ranks[order]
-        columns[name] = scores[order]
-        columns[f"{name}_rank"] = (
-            ranks if ranks.all() else pd.arrays.IntegerArray(ranks, ranks == 0)
-        )
+        ranks = ranks_by_row(own_order, own_ranks, len(scores))
+        columns[name], columns[f"{name}_rank"] = scores[order], blank_at_zero(ranks[order])
     columns |= {"score": ranking["score"].array, "rank": ranking["rank"].array}
     return pd.DataFrame(columns, ranking.index)

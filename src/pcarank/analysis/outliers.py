@@ -10,10 +10,10 @@ from pcarank.analysis.fitted import Fitted
 from pcarank.messages import Text
 from pcarank.messages.errors import DataError
 from pcarank.messages.notes import Note
+from pcarank.model.ranking import ranks_by_row
 from pcarank.prepare.steps.outliers import outlying
 from pcarank.prepare.steps.winsorising import winsorize_remedy
 from pcarank.prepare.study import prepare
-from pcarank.support.arrays import Ints
 
 _SHARE = 0.01
 _FEWEST_FOR_A_SHARE = 500
@@ -40,7 +40,9 @@ def outlier_notes(fitted: Fitted) -> Iterator[Note]:
 def _effect(fitted: Fitted, rule: float | str) -> Text:
     dataset = fitted.study.dataset
     other = Fitted(prepare(dataset.replaced(spec=replace(dataset.spec, winsorize=rule))))
-    before, after = _ranks(fitted), _ranks(other)
+    before, after = (
+        ranks_by_row(*fit.order_and_ranks, fit.study.table.n_rows) for fit in (fitted, other)
+    )
     shifts = np.abs(after - before)[before > 0]
     how = Text("notes.by_jrc_rule" if rule == "jrc" else "notes.by_share")
     if not shifts.any():
@@ -53,11 +55,3 @@ def _effect(fitted: Fitted, rule: float | str) -> Text:
         median=f"{np.median(shifts):,g}",
         most=shifts.max(),
     )
-
-
-def _ranks(fitted: Fitted) -> Ints:
-    """In the table's order, and 0 for a row that has none."""
-    order, ranks = fitted.order_and_ranks
-    found = np.zeros(fitted.study.table.n_rows, np.intp)
-    found[order[: len(ranks)]] = ranks
-    return found

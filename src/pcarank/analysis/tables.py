@@ -381,9 +381,8 @@ class Analysis(ComponentTables):
         notes = (*first, *(note.after(fitted.study.dataset.asked.given) for note in doubtful))
         if not self._is_labelled:
             return notes
-        return tuple(
-            with_labels(n, dict(zip(fitted.study.names, self._names, strict=True))) for n in notes
-        )
+        labels = dict(zip(fitted.study.names, self._names, strict=True))
+        return tuple(with_labels(note, labels) for note in notes)
 
     @cached_property
     def model(self) -> Model:

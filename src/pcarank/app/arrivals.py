@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
-from pcarank.app.options import DESCRIPTIONS, Options, Replacement, changed, without
+from pcarank.app.options import Options, Replacement, changed, without
 from pcarank.app.study import Study
 from pcarank.load import Upload, open_data, sheet_in, with_sheet
 from pcarank.messages.errors import DataError, error_source
 from pcarank.messages.notes import Note
 from pcarank.model import Model
 from pcarank.model.storage import from_json
-from pcarank.spec import Spec, from_toml
+from pcarank.spec import DESCRIPTIONS, Spec, from_toml
 from pcarank.spec.sheet import IndicatorSheet
 
 MOST_MEGABYTES = 200

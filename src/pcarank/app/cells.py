@@ -6,7 +6,6 @@ from typing import Any
 
 from pcarank.app import typed
 from pcarank.app.options import (
-    DESCRIPTIONS,
     OF_INDICATORS,
     SINGLE_ROLES,
     UNFINISHED,
@@ -20,6 +19,7 @@ from pcarank.app.reading import Preview
 from pcarank.load import typed_direction, typed_number, typed_transform
 from pcarank.messages import LANGUAGES, Text, say
 from pcarank.messages.errors import DataError
+from pcarank.spec import DESCRIPTIONS
 from pcarank.spec.hierarchy import nested
 from pcarank.spec.names import ColumnFinder, folded
 from pcarank.support.writing import written

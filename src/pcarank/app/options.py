@@ -6,7 +6,7 @@ from typing import Any
 
 from pcarank.messages.errors import DataError
 from pcarank.messages.remedies import Remedy
-from pcarank.spec import CN_REGIONS, EVERY_COLUMN, Spec
+from pcarank.spec import CN_REGIONS, DESCRIPTIONS, EVERY_COLUMN, Spec
 from pcarank.spec.hierarchy import branches, nested, parts_of
 from pcarank.spec.names import ColumnFinder
 
@@ -18,7 +18,6 @@ OF_INDICATORS = (
     *("columns", "directions", "dimensions", "per", "transform"),
     *("unscaled", "categorical", "ordinal"),
 )
-DESCRIPTIONS = ("labels", "units", "definitions")
 OF_COLUMNS = (
     *SINGLE_ROLES,
     *OF_INDICATORS,

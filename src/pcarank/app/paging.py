@@ -27,13 +27,12 @@ class Selection:
 
 
 class Pages:
-    def __init__(self, grid: Grid, order: Ints | None = None) -> None:
-        """`order` is that of the rows until they are sorted."""
-        self.grid, self._order = grid, np.arange(grid.n_rows) if order is None else order
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
 
     def rows(self, selection: Selection) -> Ints:
         """The places of the rows that were found, in order."""
-        rows = self._order
+        rows = np.arange(self.grid.n_rows)
         if selection.column is not None and selection.column < len(self.grid.columns):
             keys = _sort_keys(self.grid.columns[selection.column]).iloc[rows]
             ordered = keys.sort_values(ascending=not selection.descending, kind="stable")

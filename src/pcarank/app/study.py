@@ -1,17 +1,15 @@
 """All that the user has given: files and options. Every edit makes a new `Study`."""
 
 import json
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from pcarank.app.options import Options, Replacement, changed, only, without
-from pcarank.load import Upload
+from pcarank.load import Upload, is_row_number
 from pcarank.messages.notes import Note
 from pcarank.spec.sheet import IndicatorSheet
 
 _FORMAT = 1
-_ROW = re.compile(r"#\d+")
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Study:
     def _without_row_numbers(self) -> "Study":
         """In another file, a row that was chosen by its number may be another row."""
         chosen = only(self.options, ("drop_rows", "keep_rows"))
-        numbered = [row for rows in chosen.values() for row in rows if _ROW.fullmatch(str(row))]
+        numbered = [row for rows in chosen.values() for row in rows if is_row_number(row)]
         if not numbered:
             return self
         named = {key: [row for row in of if row not in numbered] for key, of in chosen.items()}

@@ -8,6 +8,7 @@ from pcarank.formats.sources import Upload, input_paths
 from pcarank.formats.variables import Variable
 from pcarank.infer.panel import Panel, period_remedies
 from pcarank.infer.roles import FIRST_COMPONENT, Roles
+from pcarank.infer.row_labels import is_row_number
 from pcarank.load.dataset import Dataset, interpret
 from pcarank.load.encoding import Encoded, encode
 from pcarank.load.indicator_sheet import sheet_in, with_sheet
@@ -37,6 +38,7 @@ __all__ = [
     "input_paths",
     "interpret",
     "is_dask_frame",
+    "is_row_number",
     "label_of_row",
     "open_as_recorded",
     "open_data",

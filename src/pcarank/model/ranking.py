@@ -107,8 +107,19 @@ def grade_numbers(grades: "pd.Series[Any]") -> Ints:
     return np.asarray(grades.cat.codes + 1 if is_labelled else grades, np.intp)
 
 
+def ranks_by_row(order: Ints, ranks: Ints, n_rows: int) -> Ints:
+    """What `ranking_order` gives, in the table's order, with 0 for a row that has no rank."""
+    found = np.zeros(n_rows, np.int64)
+    found[order[: len(ranks)]] = ranks
+    return found
+
+
+def blank_at_zero(numbers: Ints) -> Any:
+    """A column of ranks or clusters, which is nullable only if a row has none."""
+    return numbers if numbers.all() else pd.arrays.IntegerArray(numbers, numbers == 0)
+
+
 def _padded(ranks: Ints, length: int) -> Any:
     if len(ranks) == length:
         return ranks
-    padded = np.concatenate([ranks, np.zeros(length - len(ranks), dtype=ranks.dtype)])
-    return pd.arrays.IntegerArray(padded, padded == 0)
+    return blank_at_zero(np.pad(ranks, (0, length - len(ranks))))

@@ -9,9 +9,10 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import Patch
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.system import dimensions_at
 from pcarank.messages.errors import DataError
 from pcarank.model.ranking import grade_numbers
-from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest, top_dimensions
+from pcarank.plots.choices import MOST_NAMED, RowChoice, heaviest, largest
 from pcarank.plots.lettering import SIZE, SMALL, decimals_for, fitted, number, widest
 from pcarank.plots.sheet import GAP, Sheet
 from pcarank.plots.style import BLUE, PALETTE, RED, SEQUENTIAL
@@ -25,7 +26,7 @@ _MOST_GRADES_IN_LEGEND = 10
 
 def weights(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> None:
     values, names = np.asarray(analysis.weights, np.float64), _with_units(sheet, analysis)
-    dimensions = top_dimensions(analysis)["weight"] if analysis.spec.dimensions else None
+    dimensions = dimensions_at(analysis, 1)["weight"] if analysis.spec.dimensions else None
     headings = 0 if dimensions is None else min(len(dimensions), sheet.row_capacity // 2)
     shown, remark = heaviest(sheet, values, top, min(MOST_NAMED, sheet.row_capacity - headings))
     shown = shown[largest(values[shown], len(shown))]

@@ -105,10 +105,6 @@ class RowChoice:
         return ranked[periods == known[names.index(name)]], self.period
 
 
-def top_dimensions(analysis: Analysis) -> pd.DataFrame:
-    return analysis.hierarchy[analysis.hierarchy["level"] == 1]
-
-
 def at_ends(count: int, top: int, bottom: int) -> Ints:
     return np.union1d(np.arange(min(top, count)), np.arange(max(count - bottom, 0), count))
 

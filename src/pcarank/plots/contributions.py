@@ -6,9 +6,10 @@ from matplotlib.artist import Artist
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.sources import summed_per_column
+from pcarank.analysis.system import dimensions_at
 from pcarank.messages.errors import DataError
 from pcarank.plots.bars import add_bars, by_sign, valued_bars
-from pcarank.plots.choices import Picked, RowChoice, largest, top_dimensions
+from pcarank.plots.choices import Picked, RowChoice, largest
 from pcarank.plots.heatmaps import heat_map
 from pcarank.plots.sheet import Sheet
 from pcarank.plots.style import INK, PALETTE
@@ -35,7 +36,7 @@ def contributions(
     parts = analysis.contributions_at(picked.positions.tolist()).T[varying]
     if by_dimension:
         sums = parts.groupby(analysis.indicators["dimension"][varying]).sum()
-        parts = sums.reindex(top_dimensions(analysis).index, fill_value=0)
+        parts = sums.reindex(dimensions_at(analysis, 1).index, fill_value=0)
     else:
         parts = summed_per_column(analysis, parts)
     if len(picked.positions) == 1:

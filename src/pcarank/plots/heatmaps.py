@@ -10,6 +10,7 @@ from matplotlib.colors import Normalize
 from matplotlib.font_manager import FontProperties
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.system import is_directed
 from pcarank.plots.choices import MOST_NAMED, find_components, heaviest
 from pcarank.plots.lettering import (
     COMMON_FONT_FILE,
@@ -88,8 +89,7 @@ def correlation(sheet: Sheet, analysis: Analysis, *, top: int | None = None) -> 
         min(sheet.width, sheet.height) > 200 and len(names) > 3,
     )
     sheet.name_columns(numbers if numbered else names)
-    directed = not analysis.indicators["direction"].isin(["benefit", "none"]).all()
-    sheet.x_title(sheet.say("directed") if directed else "", remark)
+    sheet.x_title(sheet.say("directed") if is_directed(analysis) else "", remark)
 
 
 def heat_map(

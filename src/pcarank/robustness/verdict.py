@@ -9,7 +9,7 @@ import pandas as pd
 from pcarank.analysis.standing import standing
 from pcarank.messages import LISTED_AT_MOST, Text, listing
 from pcarank.spec.robustness import VARIED
-from pcarank.support.writing import label_text
+from pcarank.support.writing import label_text, share_text
 
 NameRows = Callable[["pd.Index[Any]"], object]
 _ROWS_PER_PLACE = 20
@@ -30,7 +30,7 @@ def on_ranks(overall: pd.DataFrame, n_ranked: int, level: float, names: NameRows
     if n_ranked == 1:
         yield Text("robustness.alone", period=period)
         return
-    yield Text("robustness.opening", when=when, level=f"{100 * level:.6g}%")
+    yield Text("robustness.opening", when=when, level=share_text(level))
     leaders, low, high = rows[rows["rank"] == 1], rows["low"], rows["high"]
     if len(leaders) > 1:
         yield Text("robustness.first_shared", names=names(leaders.index))

@@ -50,7 +50,7 @@ RULES = ("kaiser", "elbow", "parallel", "all")
 MOST_GRADES = 100
 EVERY_COLUMN = "*"
 _SINGLE_COLUMNS = ("id", "time", "row_weights", "group", "series", "values")
-_DESCRIPTIONS = ("labels", "units", "definitions")
+DESCRIPTIONS = ("labels", "units", "definitions")
 _UNSAID_DEFAULTS = {
     "keep_totals": False,
     "unscaled": False,
@@ -383,7 +383,7 @@ _CHECKS: dict[str, Any] = {
     "per": _by_column(_column),
     "transform": _by_column(lambda key, value: one_of_any_case(key, value, TRANSFORMS)),
     "winsorize": _winsorize,
-    **dict.fromkeys(_DESCRIPTIONS, _by_column(some_text)),
+    **dict.fromkeys(DESCRIPTIONS, _by_column(some_text)),
     "component_names": _component_names,
     "clusters": lambda key, value: whole_number(key, value, least=2),
     "dimensions": checked_dimensions,

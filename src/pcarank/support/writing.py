@@ -36,6 +36,11 @@ def label_text(label: object, blank: str = "") -> str:
     return written(label) or blank
 
 
+def share_text(share: float) -> str:
+    """A share that the user chose, as a percentage with its own digits: 0.025 is 2.5%."""
+    return f"{100 * share:.6g}%"
+
+
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 

@@ -10,7 +10,6 @@ from pcarank.app.paging import PAGE_ROWS, Pages, Selection, is_numeric
 from pcarank.app.views.tab import Tab
 from pcarank.export.cells import largest, text_columns
 from pcarank.export.tables import Grid
-from pcarank.support.arrays import Ints
 
 _SEARCHED_FROM = 8
 _WORDS = ("search", "copy", "copied", "not_copied", "previous", "next")
@@ -33,7 +32,6 @@ class DataTable(ui.element, component="table.js"):
         grid: Grid,
         *,
         number: str = "",
-        order: Ints | None = None,
         pick: Callable[[int], None] | None = None,
         remark: Callable[[int], str | None] = lambda _: None,
         action: tuple[str, str] | None = None,
@@ -41,7 +39,7 @@ class DataTable(ui.element, component="table.js"):
         bars: bool = False,
     ) -> None:
         super().__init__()
-        self._tab, self._pages, self._remark, self._has_bars = tab, Pages(grid, order), remark, bars
+        self._tab, self._pages, self._remark, self._has_bars = tab, Pages(grid), remark, bars
         self._selections = {} if selections is None else selections
         self.props.update(
             number=number,

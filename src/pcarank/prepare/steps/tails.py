@@ -42,13 +42,10 @@ def quantiles(values: Values, share: float) -> Floats:
     wider = share + _SURE * np.sqrt(share / max(len(sample), 1))
     while True:
         inner = int(wider * len(sample)) + 1
-        bounds = (
-            np.zeros((2, width)) + np.median(sample, axis=0)
-            if len(sample)
-            else np.zeros((2, width))
-        )
         if 2 * inner < len(sample):
             bounds = sample[[inner, -1 - inner]]
+        else:
+            bounds = np.zeros((2, width)) + (np.median(sample, axis=0) if len(sample) else 0)
         found = values.reduce_fitted(partial(_at_or_beyond, bounds), Beyond.merge)
         if not found.n_rows:
             return np.array([[-np.inf], [np.inf]]).repeat(width, axis=1)

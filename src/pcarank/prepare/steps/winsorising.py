@@ -15,6 +15,7 @@ from pcarank.prepare.steps.outliers import outlying
 from pcarank.prepare.steps.tails import quantiles
 from pcarank.prepare.steps.two_valued import has_levels
 from pcarank.support.arrays import Floats, Names
+from pcarank.support.writing import share_text
 
 _LOG_OFFSET = 0.01
 
@@ -42,7 +43,7 @@ class Winsorising(Step):
         np.clip(block, *self.bounds, out=block)
 
     def describe(self, labels: Names) -> Iterator[Text]:
-        low, high = (f"{100 * share:.6g}%" for share in (self.share, 1 - self.share))
+        low, high = (share_text(share) for share in (self.share, 1 - self.share))
         yield Text("report_steps.winsorised", low=low, high=high)
         if np.isinf(self.bounds).any():
             yield Text("report_steps.two_values_alone")

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.system import is_directed
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft, named_column
-from pcarank.report.sections.readings import is_directed, says, score_text
+from pcarank.report.sections.readings import says, score_text
 from pcarank.report.sections.symbols import score_titles
 from pcarank.report.wording import MOST_LISTED, listed, phrases, row_names, valued
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from pcarank.analysis import Adequacy
 from pcarank.analysis.diagnostics import LOW_COMMUNALITY
+from pcarank.analysis.system import is_directed
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.document import Math, Reference
@@ -18,7 +19,7 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import highest, is_directed, kept, lowest, says, suitability
+from pcarank.report.sections.readings import highest, kept, lowest, says, suitability
 from pcarank.report.sections.symbols import factor_symbol, score_symbol, titled, titles, written_sum
 from pcarank.report.wording import MOST_LISTED, names, term, valued
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from pcarank.analysis import Analysis, ComponentTables, StageTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
+from pcarank.analysis.system import is_directed
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
@@ -17,7 +18,7 @@ from pcarank.report.sections.loadings import (
     held_shares,
     rotates_eigenvectors,
 )
-from pcarank.report.sections.readings import is_directed, kept, says, suitability
+from pcarank.report.sections.readings import kept, says, suitability
 from pcarank.report.wording import names, quoted, term, valued
 from pcarank.spec.hierarchy import branches
 

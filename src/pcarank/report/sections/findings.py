@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.standing import standing
+from pcarank.analysis.system import dimensions_at
 from pcarank.messages import Text
 from pcarank.report.draft import Draft
 from pcarank.report.sections.clusters import cluster_sizes
 from pcarank.report.sections.dimensions import stage_suitability
 from pcarank.report.sections.groups import group_readings
-from pcarank.report.sections.hierarchy import depth_of, dimensions_at
+from pcarank.report.sections.hierarchy import depth_of
 from pcarank.report.sections.indicators import is_about_input
 from pcarank.report.sections.periods import movers
 from pcarank.report.sections.readings import (

@@ -1,7 +1,6 @@
 """The levels of a study, as the leading columns of a table."""
 
 import numpy as np
-import pandas as pd
 
 from pcarank.analysis import Analysis
 from pcarank.report.draft import Draft
@@ -14,10 +13,6 @@ _NAMED_LEVELS = 5
 def depth_of(analysis: Analysis) -> int:
     """The levels of dimensions."""
     return int(analysis.hierarchy["level"].max()) if analysis.spec.dimensions else 0
-
-
-def dimensions_at(analysis: Analysis, level: int) -> pd.DataFrame:
-    return analysis.hierarchy[analysis.hierarchy["level"] == level]
 
 
 def level_heading(draft: Draft, level: int) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pcarank.analysis import Analysis
 from pcarank.analysis.sources import once_per_column
+from pcarank.analysis.system import is_directed
 from pcarank.export.cells import label, number
 from pcarank.export.phrases import direction_names
 from pcarank.export.tables import Column, Style
@@ -15,7 +16,7 @@ from pcarank.messages.notes import Note
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
-from pcarank.report.sections.readings import ROUNDING, highest, is_directed, lowest, says
+from pcarank.report.sections.readings import ROUNDING, highest, lowest, says
 from pcarank.report.wording import listed, names, quoted, term
 from pcarank.spec.hierarchy import level_name
 

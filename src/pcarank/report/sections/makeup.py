@@ -7,12 +7,13 @@ import pandas as pd
 
 from pcarank.analysis.sources import summed_per_column
 from pcarank.analysis.standing import Standing
+from pcarank.analysis.system import dimensions_at
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
 from pcarank.report.draft import MOST_CELLS, Draft, named_column
 from pcarank.report.sections.component_ranks import add_component_ranks
-from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_heading
+from pcarank.report.sections.hierarchy import depth_of, level_heading
 from pcarank.report.sections.loadings import component_columns
 from pcarank.report.sections.readings import ROUNDING, extremes, says
 from pcarank.report.sections.rows import (

@@ -13,6 +13,7 @@ from pcarank.report.sections.preparation import add_preparation, divisor, summed
 from pcarank.report.sections.symbols import factor_symbol
 from pcarank.report.wording import listed, phrases, quoted
 from pcarank.spec import BLENDING_METHODS
+from pcarank.support.writing import share_text
 from pcarank.version import __version__
 
 _says = phrases("report_methods")
@@ -81,7 +82,7 @@ def _extraction(draft: Draft) -> None:
 def _retention(analysis: Analysis) -> Iterator[Text]:
     rule = analysis.spec.components
     if isinstance(rule, float):
-        yield _says("rule_share", share=f"{100 * rule:.6g}%")
+        yield _says("rule_share", share=share_text(rule))
     elif isinstance(rule, int):
         yield _says("rule_capped" if analysis.spec.dimensions else "rule_count", count=rule)
     else:

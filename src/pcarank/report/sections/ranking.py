@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pcarank.analysis.standing import Standing, standing
+from pcarank.analysis.system import dimensions_at
 from pcarank.export.tables import Style
 from pcarank.messages import Text
 from pcarank.report.document import Reference
@@ -10,7 +11,6 @@ from pcarank.report.draft import Draft
 from pcarank.report.sections.clusters import add_clusters
 from pcarank.report.sections.grades import add_grades
 from pcarank.report.sections.groups import add_groups
-from pcarank.report.sections.hierarchy import dimensions_at
 from pcarank.report.sections.makeup import add_makeup
 from pcarank.report.sections.periods import add_periods
 from pcarank.report.sections.readings import ROUNDING, leaders_and_last, says

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcarank.analysis import Adequacy, Analysis, ComponentTables
+from pcarank.analysis import Adequacy, ComponentTables
 from pcarank.analysis.diagnostics import HIGH_P, LOW_KMO
 from pcarank.analysis.standing import Standing
 from pcarank.export.cells import number, shown_style
@@ -44,14 +44,6 @@ def leaders_and_last(latest: Standing) -> Iterator[Text]:
             shown = [score_text(score) for score in next_best.iloc[:MOST_LISTED]]
             yield says("followers", count=count, names=row_names(next_best.index, shown))
     yield _at_one_score("last", last)
-
-
-def is_directed(analysis: Analysis, among: "pd.Index[Any] | None" = None) -> bool:
-    """Whether any indicator's values were turned, so that they read unlike the data's."""
-    directions = analysis.indicators["direction"]
-    return (
-        not (directions if among is None else directions.loc[among]).isin(["benefit", "none"]).all()
-    )
 
 
 def score_text(score: float) -> str:

@@ -18,6 +18,7 @@ from pcarank.report.wording import listed, names, phrases, quoted, row_name, row
 from pcarank.robustness import Robustness
 from pcarank.robustness.verdict import on_choices
 from pcarank.spec.robustness import OFFSETS
+from pcarank.support.writing import share_text
 
 _says = phrases("report_robustness")
 _MOST_INFLUENTIAL = 10
@@ -82,12 +83,12 @@ def _value(choice: str, value: object) -> Text:
             f"{'alternative' if choice == 'method' or value in OFFSETS else choice}_{value}"
         )
     if isinstance(value, float):
-        return _says(f"{choice}_share", share=f"{100 * value:.6g}%")
+        return _says(f"{choice}_share", share=share_text(value))
     return _says("components_count", count=value)
 
 
 def _level(robustness: Robustness) -> str:
-    return f"{100 * robustness.level:.6g}%"
+    return share_text(robustness.level)
 
 
 def _rank_intervals(draft: Draft, robustness: Robustness) -> None:

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pcarank.analysis import Analysis
+from pcarank.analysis.system import dimensions_at
 from pcarank.export.tables import Column, Style
 from pcarank.messages import Text
 from pcarank.report.draft import Draft, named_column
-from pcarank.report.sections.hierarchy import depth_of, dimensions_at, level_heading, system_order
+from pcarank.report.sections.hierarchy import depth_of, level_heading, system_order
 from pcarank.report.sections.indicators import indicator_column
 from pcarank.report.sections.preparation import summed_value
 from pcarank.report.sections.readings import heaviest_and_lightest, says

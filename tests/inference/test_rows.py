@@ -127,6 +127,23 @@ def test_a_nation_among_its_own_regions_is_left_out_wherever_it_stands():
     assert decided(evaluate(PLAIN[:8].assign(region=provinces)), "drop_rows") == [["中国"]]
 
 
+@pytest.mark.parametrize("at_the_top", [True, False])
+def test_a_nation_is_asked_about_beside_counties_whose_names_repeat(at_the_top):
+    counties = np.exp(correlated(60, 4, 3) / 2).mul(1000).round()
+    counties.insert(0, "code", [f"C{number:03}" for number in range(1, 61)])
+    names = [
+        f"{first}{last} County" for first in "BCDFGHJKLM" for last in ("ay", "ell", "ook", "um")
+    ]
+    counties.insert(1, "area", names + names[:20])
+    # Some counties are not listed, so the nation is no exact sum.
+    sums = (counties.iloc[:, 2:].sum() * [1.2, 1.3, 1.1, 1.4]).round()
+    nation = pd.DataFrame([["C000", "United States", *sums]], columns=counties.columns)
+    table = pd.concat([nation, counties] if at_the_top else [counties, nation], ignore_index=True)
+    asked = question(table)
+    assert asked.code == "nation_rows"
+    assert_same_fit(evaluate(table, **asked.remedies[0].options), evaluate(counties))
+
+
 def test_groups_are_units_where_the_others_are_no_countries():
     classes = ["Low income", "Middle income", "High income", "Retired", "Students", "Farmers"]
     assert evaluate(PLAIN[:6].assign(region=classes)).n_rows == 6

@@ -73,14 +73,14 @@ class Evidence:
         columns = ((p, self.labels(p)) for p in positions)
         return {p: Names(labels.tolist()) for p, labels in columns if labels.dtype.kind == "O"}
 
-    def is_naming(self, position: int | None) -> bool:
+    def is_naming(self, position: int | None, distinct: float = 0.85) -> bool:
         """Whether a column names the units, rather than putting them in classes."""
         if position is None or position == self._roles.id:
             return position == self._roles.id
         if self._sample.table.kinds[position] == Kind.NUMBER:
             return True
         units = self.labels(self._roles.id).nunique() if self._roles.is_named else len(self.rows)
-        return self.labels(position).nunique() >= 0.85 * units
+        return self.labels(position).nunique() >= distinct * units
 
     @cached_property
     def is_nameless(self) -> Bools:

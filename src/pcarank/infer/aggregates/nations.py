@@ -16,8 +16,8 @@ Finding = tuple[Ints, str]
 
 def wholes_among_parts(evidence: Evidence, places: Ints, is_out: Bools) -> Iterator[Finding]:
     """`places` are the rows of one period that are still taken for units."""
-    naming = (pair for pair in list(evidence.names.items())[:4] if evidence.is_naming(pair[0]))
-    for position, names in itertools.islice(naming, 2) if len(places) >= 5 else ():
+    for position in _naming_columns(evidence) if len(places) >= 5 else ():
+        names = evidence.names[position]
         labels, has_whole = evidence.labels(position), bool(is_out[: places[0]].any())
         ends = []
         for place in places[[0, -1]].tolist():
@@ -37,6 +37,14 @@ def wholes_among_parts(evidence: Evidence, places: Ints, is_out: Bools) -> Itera
         if has_whole and len(places) >= 12:
             plain = [names.plain.get(label, "") for label in labels[places].tolist()]
             yield _heads_of_regions(evidence.numbers, places, plain), "nation"
+
+
+def _naming_columns(evidence: Evidence) -> list[int | None]:
+    """Beside a code, names may repeat, as those of counties do from state to state."""
+    first = list(evidence.names)[:4]
+    naming = [position for position in first if evidence.is_naming(position)]
+    repeating = (p for p in first if p not in naming and evidence.is_naming(p, distinct=0.5))
+    return list(itertools.islice(itertools.chain(naming, repeating), 2))
 
 
 def _is_a_name(plain: str) -> bool:
